@@ -1,0 +1,3 @@
+module github.com/tusker-php/tusker
+
+go 1.26
