@@ -255,7 +255,7 @@ func (p *parser) atNamedArgument() bool {
 	case TNew:
 		return !next.startsClassReference() && next != TClass && next != TAttribute && !next.isClassModifier()
 	default:
-		return next == ':'
+		return next == ':' || t == TString && next == TAs
 	}
 }
 

@@ -246,7 +246,7 @@ func (p *parser) leaf(kind Kind, str string) *Expr {
 func (p *parser) identifier() string {
 	if p.tok.kind != TString {
 		if !p.tok.kind.isIdentifier() {
-			p.unexpected("identifier")
+			p.unexpected(manyChoices)
 		}
 		if p.text() == "<?=" {
 			p.fail(ParseError, p.tok.endLine, `Cannot use "<?=" as an identifier`)
