@@ -1,0 +1,7 @@
+//go:build unix && !linux
+
+package heap
+
+func adviseHugePages(uintptr, int) {}
+
+func remap(uintptr, int, int) uintptr { return 0 }

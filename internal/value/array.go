@@ -1,0 +1,360 @@
+package value
+
+import (
+	"iter"
+	"math"
+	"unsafe"
+
+	"github.com/tusker-php/tusker/internal/heap"
+)
+
+// Array is an ordered map from ints and strings to values.
+//
+// It has one of two layouts. A list is a vector indexed by key. A hash is a
+// vector of buckets in insertion order, with an index of chains in front of it.
+// In both, a removed element leaves an undefined hole, and a position is an
+// index into the vector. A small array's vector shares the header's block.
+//
+// Only a Unique array may be changed; see [Heap.Writable].
+type Array struct {
+	rc      int32
+	flags   arrayFlags
+	block   uint16 // size of the header's block
+	listLen uint32 // positions in use, or 0 for a hash: one comparison checks layout and bounds
+	room    uint32 // an append fits in place while listLen is below this
+	data    uintptr
+	hashLen uint32 // positions in use, or 0 for a list
+	holes   uint32
+	size    int32  // a list's capacity; for a hash, minus the length of its index
+	pointer uint32 // position of the internal pointer
+	next    int64  // lower bound of the next appended key; a list's length is one too
+}
+
+type arrayFlags uint16
+
+const (
+	arrayOutside arrayFlags = 1 << iota // the vector has a block of its own
+	arrayCursors                        // a Cursor may point into it
+	arrayGuard
+	arrayGrey // for the cycle collector
+	arrayWhite
+)
+
+type bucket struct {
+	val  Value
+	key  uint64 // an int, or a *String if hash has stringHashBit
+	hash uint32
+	next uint32 // link to the next bucket of the chain
+}
+
+const (
+	arrayHeader = 48
+	bucketSize  = 32
+	noNextKey   = math.MinInt64
+
+	// MaxArrayLen is the most elements that an array can hold.
+	MaxArrayLen = 1 << 29
+)
+
+var emptyArray = Array{rc: frozen, next: noNextKey}
+
+// EmptyArray is the frozen empty array.
+func EmptyArray() *Array { return &emptyArray }
+
+func (a *Array) Value() Value { return Value{uint64(Address(a)), TagArray} }
+
+// Retain adds a count and returns the array.
+func (a *Array) Retain() *Array { a.Value().Retain(); return a }
+
+// Unique reports whether nothing else holds the array.
+func (a *Array) Unique() bool { return a.rc == 1 }
+
+// Len is the number of elements.
+func (a *Array) Len() int { return int(a.listLen + a.hashLen - a.holes) }
+
+// End is one past the last position.
+func (a *Array) End() int { return int(a.listLen + a.hashLen) }
+
+func (a *Array) isHash() bool { return a.size < 0 }
+
+func (a *Array) list() []Value { return Slice(a.data, int(a.listLen)) }
+
+func (a *Array) buckets() []bucket { return unsafe.Slice(At[bucket](a.data), a.hashLen) }
+
+func (b *bucket) keyValue() Value {
+	if b.hash&stringHashBit != 0 {
+		return Value{b.key, TagString}
+	}
+	return Value{b.key, TagInt}
+}
+
+// Vector lends the elements, which may be references, if the array is stored
+// as a list with no holes. It is a fast path: IsList may hold without it.
+func (a *Array) Vector() ([]Value, bool) { return a.list(), a.hashLen|a.holes == 0 }
+
+// IsList reports whether the keys are 0, 1, 2 and so on, in order.
+func (a *Array) IsList() bool {
+	if a.hashLen|a.holes == 0 {
+		return true
+	}
+	var want int64
+	for k := range a.Entries() {
+		if !k.IsInt() || k.Int() != want {
+			return false
+		}
+		want++
+	}
+	return true
+}
+
+// SlotAt is the slot at a position below End; a hole's is undefined.
+func (a *Array) SlotAt(pos int) *Value {
+	if a.isHash() {
+		return At[Value](a.data + uintptr(pos)*bucketSize)
+	}
+	return At[Value](a.data + uintptr(pos)*Size)
+}
+
+// KeyAt lends the key of the element at a position.
+func (a *Array) KeyAt(pos int) Value {
+	if a.isHash() {
+		return At[bucket](a.data + uintptr(pos)*bucketSize).keyValue()
+	}
+	return Int(pos)
+}
+
+// Seek gives the first position from pos on that holds an element, or End or
+// more if there is none.
+func (a *Array) Seek(pos int) int {
+	for pos < a.End() && a.SlotAt(pos).tag == TagUndef {
+		pos++
+	}
+	return pos
+}
+
+// SeekBack gives the last position up to pos that holds an element, or -1.
+func (a *Array) SeekBack(pos int) int {
+	for pos = min(pos, a.End()-1); pos >= 0 && a.SlotAt(pos).tag == TagUndef; pos-- {
+	}
+	return pos
+}
+
+// Pointer is the position of the internal pointer, End or more if it is past the end.
+func (a *Array) Pointer() int { return a.Seek(int(a.pointer)) }
+
+// SetPointer moves the internal pointer of a Unique array.
+func (a *Array) SetPointer(pos int) { a.pointer = uint32(pos) }
+
+// Entries lends each key and slot in order. A slot may hold a reference.
+func (a *Array) Entries() iter.Seq2[Value, *Value] {
+	return func(yield func(Value, *Value) bool) {
+		for pos := 0; pos < a.End(); pos++ {
+			if slot := a.SlotAt(pos); slot.tag != TagUndef && !yield(a.KeyAt(pos), slot) {
+				return
+			}
+		}
+	}
+}
+
+// All lends each key and value in order, looking through references.
+func (a *Array) All() iter.Seq2[Value, Value] {
+	return func(yield func(Value, Value) bool) {
+		for pos := 0; pos < a.End(); pos++ {
+			if v := *a.SlotAt(pos); v.tag != TagUndef && !yield(a.KeyAt(pos), v.Deref()) {
+				return
+			}
+		}
+	}
+}
+
+// Values lends each value in order, looking through references.
+func (a *Array) Values() iter.Seq[Value] {
+	return func(yield func(Value) bool) {
+		for pos := 0; pos < a.End(); pos++ {
+			if v := *a.SlotAt(pos); v.tag != TagUndef && !yield(v.Deref()) {
+				return
+			}
+		}
+	}
+}
+
+// Enter marks the array as being visited by a recursive operation, and reports
+// false if it already is. After true, call Leave.
+func (a *Array) Enter() bool {
+	if a.rc < 0 { // frozen arrays hold no cycle
+		return true
+	}
+	entered := a.flags&arrayGuard != 0
+	a.flags |= arrayGuard
+	return !entered
+}
+
+// Leave undoes Enter.
+func (a *Array) Leave() {
+	if a.rc > 0 {
+		a.flags &^= arrayGuard
+	}
+}
+
+// vectorBytes gives the size of the vector for a size field, and how much of it
+// is the index.
+func vectorBytes(size int32) (total, index int) {
+	if size >= 0 {
+		return int(size) * Size, 0
+	}
+	index = int(-size) * 4
+	return index + int(-size/2)*bucketSize, index
+}
+
+func (h *Heap) checkCapacity(n int) {
+	if n > MaxArrayLen || n < 0 {
+		h.Reserve(n * Size)
+		h.Reserve(-1)
+	}
+}
+
+// allocArray leaves a hash's index uninitialized.
+func (h *Heap) allocArray(size int32) *Array {
+	total, index := vectorBytes(size)
+	header := Array{rc: 1, block: arrayHeader, size: size, room: uint32(max(size, 0)), next: noNextKey}
+	var a *Array
+	if arrayHeader+total <= heap.MaxLinear {
+		header.block += uint16(total)
+		a = At[Array](h.Alloc(arrayHeader + total))
+		header.data = Address(a) + arrayHeader + uintptr(index)
+	} else {
+		header.flags, header.data = arrayOutside, h.Alloc(total)+uintptr(index)
+		a = At[Array](h.Alloc(arrayHeader))
+	}
+	*a = header
+	return a
+}
+
+// NewArray makes an empty array with room for n appended elements.
+func (h *Heap) NewArray(n int) *Array {
+	h.checkCapacity(n)
+	return h.allocArray(int32(n))
+}
+
+// NewMap makes an empty array with room for n elements under any keys.
+func (h *Heap) NewMap(n int) *Array {
+	h.checkCapacity(n)
+	a := h.allocArray(hashSize(n))
+	clear(a.index())
+	return a
+}
+
+// NewList makes a list of the values, which it takes.
+func (h *Heap) NewList(values ...Value) *Array {
+	a, slots := h.AllocList(len(values))
+	copy(slots, values)
+	return a
+}
+
+// AllocList makes a list of n elements, which the caller must fill before any
+// PHP code runs.
+func (h *Heap) AllocList(n int) (*Array, []Value) {
+	a := h.NewArray(n)
+	a.listLen = uint32(n)
+	return a, a.list()
+}
+
+func (h *Heap) freeVector(a *Array) {
+	if a.flags&arrayOutside != 0 {
+		total, index := vectorBytes(a.size)
+		h.Free(a.data-uintptr(index), total)
+	}
+}
+
+func (h *Heap) freeArray(a *Array) {
+	if a.flags&arrayCursors != 0 {
+		h.orphanCursors(a)
+	}
+	for _, v := range a.list() {
+		h.Release(v)
+	}
+	buckets := a.buckets()
+	for i := range buckets {
+		b := &buckets[i]
+		h.Release(b.val)
+		if b.hash&stringHashBit != 0 {
+			h.drop(Value{b.key, TagString})
+		}
+	}
+	h.freeVector(a)
+	h.Free(Address(a), int(a.block))
+}
+
+// ReleaseArray is Release for an array.
+func (h *Heap) ReleaseArray(a *Array) { h.drop(a.Value()) }
+
+// Dup makes a Unique copy, with the same positions.
+func (h *Heap) Dup(a *Array) *Array {
+	size := a.size
+	if size >= 0 { // leave room to append, which is the usual reason to copy a short list
+		size = int32(max(a.listLen, min(a.listLen+8, uint32(size)), 8))
+	}
+	d := h.allocArray(size)
+	d.listLen, d.hashLen, d.holes, d.pointer, d.next = a.listLen, a.hashLen, a.holes, a.pointer, a.next
+	d.setRoom()
+	if a.isHash() {
+		_, index := vectorBytes(size)
+		n := index + int(a.hashLen)*bucketSize
+		copy(heap.Bytes(d.data-uintptr(index), n), heap.Bytes(a.data-uintptr(index), n))
+	} else {
+		copy(d.list(), a.list())
+	}
+	if a.rc > 0 {
+		d.retainContents(a)
+	}
+	if a.flags&arrayCursors != 0 {
+		h.copyCursors(a, d)
+	}
+	return d
+}
+
+func (a *Array) retainContents(source *Array) {
+	retain := func(p *Value) {
+		if v := *p; v.tag == TagRef && v.Ref().Val.bits != uint64(Address(source)) {
+			*p = v.Copy()
+		} else {
+			v.Retain()
+		}
+	}
+	list := a.list()
+	for i := range list {
+		if list[i].tag&TagCounted != 0 {
+			retain(&list[i])
+		}
+	}
+	buckets := a.buckets()
+	for i := range buckets {
+		retain(&buckets[i].val)
+		buckets[i].keyValue().Retain()
+	}
+}
+
+// Writable makes the array in a slot Unique, by copying it if it is shared.
+func (h *Heap) Writable(slot *Value) *Array {
+	if a := slot.Arr(); a.rc == 1 {
+		return a
+	}
+	return h.separate(slot)
+}
+
+func (h *Heap) separate(slot *Value) *Array {
+	a := slot.Arr()
+	d := h.Dup(a)
+	if a.rc > 0 {
+		a.rc--
+	}
+	*slot = d.Value()
+	return d
+}
+
+func (a *Array) setRoom() {
+	a.room = 0
+	if a.size > 0 && a.next <= int64(a.listLen) {
+		a.room = uint32(a.size)
+	}
+}

@@ -1,0 +1,191 @@
+package value
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+)
+
+// Numeric says how much of a string is a number.
+type Numeric uint8
+
+const (
+	NotNumeric     Numeric = iota
+	LeadingNumeric         // "12 apples"
+	WhollyNumeric          // blanks around it are allowed
+)
+
+func isBlank(c byte) bool { return c == ' ' || c >= '\t' && c <= '\r' }
+
+func skipDigits(s string, i int) int {
+	for i < len(s) && s[i]-'0' <= 9 {
+		i++
+	}
+	return i
+}
+
+// ParseNumber reads the int or float at the start of s; it is int 0 if none.
+func ParseNumber(s string) (Value, Numeric) {
+	start := 0
+	for start < len(s) && isBlank(s[start]) {
+		start++
+	}
+	digits := start
+	if digits < len(s) && (s[digits] == '-' || s[digits] == '+') {
+		digits++
+	}
+	whole := skipDigits(s, digits)
+	end := whole
+	if end < len(s) && s[end] == '.' {
+		if after := skipDigits(s, end+1); after > end+1 || whole > digits {
+			end = after
+		}
+	}
+	if end == digits {
+		return Int(0), NotNumeric
+	}
+	if end < len(s) && s[end]|0x20 == 'e' {
+		exponent := end + 1
+		if exponent < len(s) && (s[exponent] == '-' || s[exponent] == '+') {
+			exponent++
+		}
+		if after := skipDigits(s, exponent); after > exponent {
+			end = after
+		}
+	}
+	kind := WhollyNumeric
+	for i := end; i < len(s) && kind == WhollyNumeric; i++ {
+		if !isBlank(s[i]) {
+			kind = LeadingNumeric
+		}
+	}
+	if end == whole {
+		if n, err := strconv.ParseInt(s[start:end], 10, 64); err == nil {
+			return Int(n), kind
+		}
+	}
+	f, _ := strconv.ParseFloat(s[start:end], 64) // out of range gives an infinity, as in PHP
+	return Float(f), kind
+}
+
+// FitsInt reports whether f, truncated, is an int.
+func FitsInt(f float64) bool { return f >= -(1<<63) && f < 1<<63 }
+
+// FloatToInt converts as (int) does: modulo 2^64, and 0 if not finite.
+func FloatToInt(f float64) int64 {
+	if FitsInt(f) {
+		return int64(f)
+	}
+	if math.IsNaN(f) || math.IsInf(f, 0) {
+		return 0
+	}
+	n := int64(uint64(math.Mod(math.Abs(f), 1<<64)))
+	if f < 0 {
+		return -n
+	}
+	return n
+}
+
+// IntKey gives the int that s stands for as an array key, if any: a decimal
+// with no plus sign, blank or leading zero.
+func IntKey(s string) (int64, bool) {
+	if len(s) == 0 || s[0] > '9' {
+		return 0, false
+	}
+	return parseIntKey(s)
+}
+
+func parseIntKey(s string) (int64, bool) {
+	digits := s
+	if s[0] == '-' {
+		digits = s[1:]
+	}
+	if len(digits) == 0 || len(digits) > 19 || digits[0] == '0' && len(s) > 1 {
+		return 0, false
+	}
+	var n uint64
+	for i := range len(digits) {
+		d := digits[i] - '0'
+		if d > 9 {
+			return 0, false
+		}
+		n = n*10 + uint64(d)
+	}
+	if n > math.MaxInt64 {
+		return 0, false
+	}
+	if s[0] == '-' {
+		return -int64(n), true
+	}
+	return int64(n), true
+}
+
+// Shortest is the precision that asks for the fewest digits that read back the same.
+const Shortest = -1
+
+// AppendFloat formats f as PHP's string conversion does, with the given number
+// of significant digits.
+func AppendFloat(dst []byte, f float64, precision int) []byte {
+	switch {
+	case math.IsNaN(f):
+		return append(dst, "NAN"...)
+	case math.Signbit(f):
+		dst, f = append(dst, '-'), -f
+	}
+	switch {
+	case math.IsInf(f, 0):
+		return append(dst, "INF"...)
+	case f == 0:
+		return append(dst, '0')
+	}
+	decimals, widest := max(precision, 1)-1, max(precision, 1)
+	if precision == Shortest {
+		decimals, widest = -1, 17
+	}
+	var buf [40]byte
+	text := strconv.AppendFloat(buf[:0], f, 'e', min(decimals, 500), 64)
+	e := bytes.LastIndexByte(text, 'e')
+	exponent, _ := strconv.Atoi(ViewBytes(text[e+1:]))
+	digits := text[:e]
+	if len(digits) > 1 { // close the gap of the point
+		digits[1] = digits[0]
+		digits = bytes.TrimRight(digits[1:], "0")
+	}
+	if exponent < -4 || exponent >= widest {
+		return appendScientific(dst, digits, exponent)
+	}
+	return appendPositional(dst, digits, exponent+1)
+}
+
+func appendScientific(dst, digits []byte, exponent int) []byte {
+	dst = append(dst, digits[0], '.')
+	if len(digits) == 1 {
+		dst = append(dst, '0')
+	}
+	dst = append(append(dst, digits[1:]...), 'E')
+	if exponent >= 0 {
+		dst = append(dst, '+')
+	}
+	return strconv.AppendInt(dst, int64(exponent), 10)
+}
+
+func appendPositional(dst, digits []byte, point int) []byte {
+	if point <= 0 {
+		dst = append(dst, "0."...)
+		for ; point < 0; point++ {
+			dst = append(dst, '0')
+		}
+		return append(dst, digits...)
+	}
+	if len(digits) > point {
+		return append(append(append(dst, digits[:point]...), '.'), digits[point:]...)
+	}
+	dst = append(dst, digits...)
+	for i := len(digits); i < point; i++ {
+		dst = append(dst, '0')
+	}
+	return dst
+}
+
+// FormatFloat is AppendFloat as a string.
+func FormatFloat(f float64, precision int) string { return string(AppendFloat(nil, f, precision)) }

@@ -1,0 +1,201 @@
+package value
+
+import (
+	"math/bits"
+	"math/rand/v2"
+	"strconv"
+	"unsafe"
+
+	"github.com/tusker-php/tusker/internal/heap"
+)
+
+// String is the header of a PHP string; its bytes follow.
+type String struct {
+	rc   int32
+	hash uint32 // zero until computed
+	len  int
+	size int // of the whole block
+}
+
+const (
+	stringHeader = 24
+	frozen       = -1 << 30
+)
+
+func (s *String) Value() Value { return Value{uint64(Address(s)), TagString} }
+func (s *String) Len() int     { return s.len }
+
+// Retain adds a count and returns the string.
+func (s *String) Retain() *String { s.Value().Retain(); return s }
+
+// View gives the bytes without copying. The result dies with the string, so
+// keep only a clone of it, such as String returns.
+func (s *String) View() string {
+	if heap.Checking && s.rc == 0 {
+		panic("checkheap: use of a freed string")
+	}
+	return unsafe.String(At[byte](Address(s)+stringHeader), s.len)
+}
+
+// String copies the bytes to Go's heap.
+func (s *String) String() string { return string(s.Bytes()) }
+
+// Bytes gives the bytes without copying; write only to a string that is Unique
+// and not yet hashed.
+func (s *String) Bytes() []byte { return heap.Bytes(Address(s)+stringHeader, s.len) }
+
+// Unique reports whether nothing else holds the string.
+func (s *String) Unique() bool { return s.rc == 1 }
+
+// Frozen reports whether the string outlives every VM.
+func (s *String) Frozen() bool { return s.rc < 0 }
+
+// Truncate shortens a Unique string.
+func (s *String) Truncate(n int) { s.len, s.hash = n, 0 }
+
+// Hash is the string's seeded hash. Its top bit is set.
+func (s *String) Hash() uint32 {
+	if s.hash == 0 {
+		s.hash = hashBytes(s.View())
+	}
+	return s.hash
+}
+
+// Equal compares the bytes.
+func (s *String) Equal(t *String) bool { return s == t || s.View() == t.View() }
+
+// ViewBytes lends b as a string, and BytesOf the reverse, for read-only use.
+func ViewBytes(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+func BytesOf(s string) []byte   { return unsafe.Slice(unsafe.StringData(s), len(s)) }
+
+const stringHashBit = 1 << 31
+
+// Seeds are the process's secrets for hashing keys.
+var Seeds = [2]uint64{rand.Uint64() | 1, rand.Uint64() | 1}
+
+func mix(a, b uint64) uint64 {
+	hi, lo := bits.Mul64(a, b)
+	return hi ^ lo
+}
+
+// hashBytes folds in one zero-padded word at a time, which compiled code repeats.
+func hashBytes(s string) uint32 {
+	p, n := unsafe.Pointer(unsafe.StringData(s)), len(s)
+	h := Seeds[0] + uint64(n)
+	for i := 0; i+8 <= n; i += 8 {
+		h = mix(h^*(*uint64)(unsafe.Add(p, i)), Seeds[1])
+	}
+	var tail uint64
+	switch rest := n & 7; {
+	case rest == 0:
+	case n > 8:
+		tail = *(*uint64)(unsafe.Add(p, n-8)) >> (64 - 8*rest)
+	case n >= 4:
+		tail = uint64(*(*uint32)(p)) | uint64(*(*uint32)(unsafe.Add(p, n-4)))<<(8*(n-4))
+	default:
+		tail = uint64(s[0]) | uint64(s[n/2])<<(8*(n/2)) | uint64(s[n-1])<<(8*(n-1))
+	}
+	return uint32(mix(h^tail, Seeds[1])) | stringHashBit
+}
+
+type tinyString struct {
+	String
+	bytes [8]byte
+}
+
+// tiny holds the one-byte strings and, last, the empty one.
+var tiny [257]tinyString
+
+func init() {
+	for i := range tiny {
+		tiny[i] = tinyString{String{rc: frozen, len: 1 - i/256}, [8]byte{byte(i)}}
+		tiny[i].Hash()
+	}
+}
+
+// Char is the frozen string of one byte.
+func Char(c byte) *String { return &tiny[c].String }
+
+// EmptyString is the frozen empty string.
+func EmptyString() *String { return &tiny[256].String }
+
+// AllocString makes a string of n bytes for the caller to fill.
+func (h *Heap) AllocString(n int) *String { return h.allocString(n, n) }
+
+func (h *Heap) allocString(n, room int) *String {
+	if room < 0 {
+		h.Reserve(room)
+	}
+	s := At[String](h.Alloc(stringHeader + room))
+	*s = String{rc: 1, len: n, size: heap.Round(stringHeader + room)}
+	return s
+}
+
+func (h *Heap) freeString(s *String) { h.Free(Address(s), s.size) }
+
+// NewString copies text into the heap.
+func (h *Heap) NewString(text string) *String {
+	switch len(text) {
+	case 0:
+		return EmptyString()
+	case 1:
+		return Char(text[0])
+	}
+	s := h.AllocString(len(text))
+	copy(s.Bytes(), text)
+	return s
+}
+
+// Str is NewString as a Value.
+func (h *Heap) Str(text string) Value { return h.NewString(text).Value() }
+
+// IntString gives n in decimal.
+func (h *Heap) IntString(n int64) *String {
+	var buf [20]byte
+	return h.NewString(ViewBytes(strconv.AppendInt(buf[:0], n, 10)))
+}
+
+// ReleaseString drops a count; it never runs PHP code.
+func (h *Heap) ReleaseString(s *String) { h.drop(s.Value()) }
+
+// Extend takes s and returns a Unique string that starts with its bytes and has
+// n more for the caller to fill. Repeated use takes amortized constant time.
+func (h *Heap) Extend(s *String, n int) *String {
+	length := s.len + n
+	switch {
+	case s.rc != 1:
+		t := h.allocString(length, max(length, min(2*length, 40)))
+		copy(t.Bytes(), s.View())
+		h.ReleaseString(s)
+		return t
+	case length < 0 || stringHeader+length > s.size:
+		h.Reserve(n)
+		size := h.roomFor(stringHeader+length, s.size)
+		s = At[String](h.Realloc(Address(s), s.size, size, stringHeader+s.len))
+		s.size = size
+	}
+	s.len, s.hash = length, 0
+	return s
+}
+
+// Spare room doubles while small, and then shrinks so as not to cost the
+// script its memory limit.
+func (h *Heap) roomFor(need, had int) int {
+	if had > 1<<20 {
+		return heap.Round(max(need, had+had/16))
+	}
+	return heap.Round(max(need, 2*had))
+}
+
+// AppendString takes s and returns it with text added; text may view s.
+func (h *Heap) AppendString(s *String, text string) *String {
+	n := s.len
+	if offset := Address(unsafe.StringData(text)) - Address(s); s.rc == 1 && offset < uintptr(s.size) {
+		s = h.Extend(s, len(text))
+		copy(s.Bytes()[n:], heap.Bytes(Address(s)+offset, len(text)))
+		return s
+	}
+	s = h.Extend(s, len(text))
+	copy(s.Bytes()[n:], text)
+	return s
+}
