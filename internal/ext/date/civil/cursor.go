@@ -114,13 +114,14 @@ func (c *cursor) day() int64 {
 	return n
 }
 
-func (c *cursor) acceptDaySuffix() bool {
-	return isLetter(c.peek()) && (c.acceptFold("st") || c.acceptFold("nd") || c.acceptFold("rd") || c.acceptFold("th"))
+func (c *cursor) acceptDaySuffix() {
+	_ = isLetter(c.peek()) && (c.acceptFold("st") || c.acceptFold("nd") || c.acceptFold("rd") || c.acceptFold("th"))
 }
 
 // micros reads the digits of a fraction of a second, dropping those past the sixth.
-func (c *cursor) micros(limit int) int64 {
-	n, length := c.digits(limit)
+func (c *cursor) micros(limit int) int64 { return scaleToMicros(c.digits(limit)) }
+
+func scaleToMicros(n int64, length int) int64 {
 	for ; length < 6; length++ {
 		n *= 10
 	}

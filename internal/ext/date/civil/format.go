@@ -118,7 +118,9 @@ func (z *TimeZone) appendField(b []byte, verb byte) []byte {
 		return append(b, z.Name()...)
 	case verb == 'T' && z.Kind == NoZone:
 		return append(b, "GMT"...)
-	case verb == 'T' && z.Kind != OffsetZone:
+	case verb == 'T' && z.Kind == OffsetZone:
+		return appendOffset(append(b, "GMT"...), z.Offset, false)
+	case verb == 'T':
 		return append(b, z.Abbr...)
 	case verb == 'p' && (z.Abbr == "UTC" || z.Abbr == "Z" || z.Kind <= OffsetZone && z.Offset/60 == 0):
 		return append(b, 'Z')
@@ -148,7 +150,7 @@ func (t *Time) Field(verb byte) (n int64, ok bool) {
 	case 'L':
 		n = DaysInMonth(t.Year, 2) - 28
 	case 'y':
-		_, n = floorDiv(t.Year, 100)
+		n = t.Year % 100
 	case 'Y':
 		n = t.Year
 	case 'B':

@@ -7,8 +7,8 @@ type Interval struct {
 	Relative
 	TotalDays int64 // Unset unless the interval is the difference of two times
 	Invert    bool
-	// Elapsed marks an interval made from an ISO 8601 duration. Its time part is added to the
-	// instant without reading the wall clock anew, which matters during a repeated hour.
+	// Elapsed marks an interval made from an ISO 8601 duration. Its time part moves the instant
+	// rather than the wall clock, which matters across a transition.
 	Elapsed bool
 }
 
@@ -35,7 +35,7 @@ func (t *Time) Add(iv *Interval) {
 	case iv.Elapsed:
 		t.addElapsed(iv.amounts(1))
 	default:
-		t.move(&Relative{Wall: iv.amounts(1), Edge: iv.Edge})
+		t.move(&Relative{Wall: iv.amounts(1)})
 	}
 }
 

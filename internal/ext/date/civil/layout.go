@@ -7,7 +7,6 @@ type layoutReader struct {
 	reader
 	layout     cursor
 	allowExtra bool // "+"
-	zeroRest   bool // "|"
 }
 
 var epochWall = Wall{Year: 1970, Month: 1, Day: 1}
@@ -34,9 +33,6 @@ func (p *Parsed) ParseLayout(layout, text string) {
 			break
 		}
 	}
-	if r.zeroRest {
-		p.fill(&epochWall)
-	}
 	hasClock := p.Hour != Unset || p.Minute != Unset || p.Second != Unset || p.Micro != Unset
 	if hasClock {
 		p.fill(&Wall{Year: Unset, Month: Unset, Day: Unset})
@@ -48,9 +44,11 @@ func (p *Parsed) ParseLayout(layout, text string) {
 func (r *layoutReader) modifier(verb byte) bool {
 	switch verb {
 	case '!':
-		r.Wall, r.TZ = epochWall, TimeZone{}
+		if r.Wall = epochWall; r.TZ.Kind == NamedZone {
+			r.TZ = TimeZone{}
+		}
 	case '|':
-		r.zeroRest = true
+		r.fill(&epochWall)
 	case '+':
 		r.allowExtra = true
 	default:
@@ -71,6 +69,9 @@ func (r *layoutReader) field(to *int64, least, most int, what string) bool {
 	n, length := r.digits(most)
 	if length < least {
 		r.fail(what + " could not be found")
+		if length == 0 {
+			*to = Unset
+		}
 		return false
 	}
 	*to = n
@@ -98,15 +99,15 @@ func (r *layoutReader) dateField(verb byte) bool {
 			r.HasRelative, r.Relative.HasWeekday, r.Relative.Weekday, r.Relative.WeekdayMode = true, true, u.size, FromToday
 		}
 	case 'S':
-		if !r.acceptDaySuffix() {
-			r.fail("A two digit suffix could not be found")
-		}
+		r.acceptDaySuffix()
 	case 'z':
 		var day int64
+		if !r.field(&day, 1, 3, "A three digit day-of-year") {
+			break
+		}
 		if r.Year == Unset {
-			r.expectDigit()
 			r.fail("A 'day of year' can only come after a year has been found")
-		} else if r.field(&day, 1, 3, "A three digit day-of-year") {
+		} else {
 			r.Month, r.Day = 1, day+1
 			r.normalizeDate()
 		}
@@ -129,7 +130,7 @@ func (r *layoutReader) dateField(verb byte) bool {
 		r.Year = r.signedField()
 	case 'U':
 		t := At(r.signedField(), r.Micro, Fixed(0))
-		r.Wall, r.TZ, r.zones = t.Wall, t.TZ, 1
+		r.Wall, r.TZ, r.HasZone = t.Wall, t.TZ, true
 	case 'e', 'P', 'p', 'T', 'O':
 		r.readZone()
 	default:
@@ -149,9 +150,10 @@ func (r *layoutReader) clockField(verb byte) bool {
 	case 'a', 'A':
 		if r.Hour == Unset {
 			r.fail("Meridian can only come after an hour has been found")
-		} else if shift, ok := r.meridian(r.Hour); !ok {
+		}
+		if shift, ok := r.meridian(r.Hour); !ok {
 			r.fail("A meridian could not be found")
-		} else {
+		} else if r.Hour != Unset {
 			r.Hour += shift
 		}
 	case 'i':
@@ -169,10 +171,9 @@ func (r *layoutReader) clockField(verb byte) bool {
 }
 
 func (r *layoutReader) fraction(most int, what string) {
-	if r.field(&r.Micro, 1, most, what) {
-		for range 6 - (r.pos - r.token) {
-			r.Micro *= 10
-		}
+	var digits int64
+	if r.field(&digits, 1, most, what) {
+		r.Micro = scaleToMicros(digits, r.pos-r.token)
 	}
 }
 

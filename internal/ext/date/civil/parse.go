@@ -64,7 +64,7 @@ func (p *Parsed) Parse(text string) {
 		}
 		r.token = end
 	}
-	r.checkRanges(p.clocks > 0, p.HasDate && p.Day != Unset)
+	r.checkRanges(p.clocks > 0, p.HasDate)
 }
 
 // skipBlanks passes the rest of a run of blanks. If its first did not begin a relative number then
@@ -79,10 +79,10 @@ func skipBlanks(text string, at int) int {
 func (r *reader) apply(matched rule) {
 	switch matched {
 	case ruleYesterday:
-		r.clearClock()
+		r.dropClock()
 		r.HasRelative, r.Relative.Day = true, -1
 	case ruleTomorrow:
-		r.clearClock()
+		r.dropClock()
 		r.HasRelative, r.Relative.Day = true, 1
 	case ruleMidnight:
 		r.dropClock()
@@ -118,12 +118,9 @@ func (r *reader) apply(matched rule) {
 	}
 }
 
-func (r *reader) clearClock() { r.Hour, r.Minute, r.Second, r.Micro = 0, 0, 0, 0 }
-
 // dropClock returns to midnight and allows another time of day to follow.
 func (r *reader) dropClock() {
-	r.clearClock()
-	r.clocks = 0
+	r.Hour, r.Minute, r.Second, r.Micro, r.clocks = 0, 0, 0, 0, 0
 }
 
 func (r *reader) startClock() bool {
@@ -131,7 +128,7 @@ func (r *reader) startClock() bool {
 		r.fail("Double time specification")
 		return false
 	}
-	r.clearClock()
+	r.dropClock()
 	r.clocks = 1
 	return true
 }
@@ -161,11 +158,12 @@ func (r *reader) startZone() bool {
 
 func (r *reader) readTimestamp() {
 	r.dropClock()
-	r.Year, r.Month, r.Day, r.HasDate, r.HasRelative = Unset, Unset, Unset, false, true
+	r.Year, r.Month, r.Day, r.HasDate, r.HasRelative = 0, 0, 0, false, true
 	if !r.startZone() {
 		return
 	}
 	r.Year, r.Month, r.Day, r.TZ = 1970, 1, 1, Fixed(0)
+	r.HasZone = true
 	r.Relative.Second += r.signedNumber(24)
 	if r.accept('.') && isDigit(r.peek()) {
 		if r.Relative.Micro = r.micros(6); r.text[1] == '-' {
@@ -227,8 +225,8 @@ func (r *reader) readPackedClock() {
 func (r *reader) readFourDigits() {
 	if r.clocks == 1 {
 		r.Year, r.clocks = r.number(4), 2
-	} else if r.startClock() {
-		r.Hour, r.Minute = r.number(2), r.number(2)
+	} else if micro := r.Micro; r.startClock() {
+		r.Hour, r.Minute, r.Micro = r.number(2), r.number(2), micro
 	}
 }
 

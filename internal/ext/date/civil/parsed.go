@@ -20,14 +20,12 @@ type Parsed struct {
 	Problems
 
 	HasDate, HasRelative bool
+	HasZone              bool  // even an unknown one
 	clocks, zones        uint8 // how many of each were seen
 	fromFormat           bool
 }
 
 func unsetWall() Wall { return Wall{Unset, Unset, Unset, Unset, Unset, Unset, Unset} }
-
-// HasZone reports whether the text had a zone, even an unknown one.
-func (p *Parsed) HasZone() bool { return p.zones > 0 }
 
 // IsAbsolute reports whether the text gave a date, a time of day or a zone.
 func (p *Parsed) IsAbsolute() bool { return p.HasDate || p.clocks > 0 || p.zones > 0 }
@@ -57,14 +55,14 @@ func (p *Parsed) Time(now *Time) Time {
 		t.Micro = 0
 	}
 	t.fill(&now.Wall)
+	from := noSide
 	if p.TZ.Kind != NoZone {
-		t.TZ = p.TZ
+		t.TZ, from = p.TZ, daylightSide
 	}
 	if p.HasRelative {
-		t.move(&p.Relative)
-	} else {
-		t.Resolve()
+		t.shift(&p.Relative)
 	}
+	t.resolve(from)
 	return t
 }
 
@@ -78,10 +76,9 @@ func (p *Parsed) Modify(t *Time) {
 	w.fill(&t.Wall)
 	t.Wall = w
 	if p.HasRelative {
-		t.move(&p.Relative)
-	} else {
-		t.Resolve()
+		t.shift(&p.Relative)
 	}
+	t.Resolve()
 }
 
 // A reader is a cursor that fills a Parsed and records problems at the start of the current token.
@@ -111,7 +108,7 @@ func (r *reader) checkRanges(clock, date bool) {
 }
 
 func (r *reader) readZone() {
-	r.zones = max(r.zones, 1)
+	r.HasZone = true
 	if !r.timeZone(&r.TZ) {
 		r.fail("The timezone could not be found in the database")
 	}
@@ -126,7 +123,7 @@ func (r *reader) signedNumber(limit int) int64 {
 	}
 	r.takeWhile(func(b byte) bool { return !isDigit(b) })
 	if r.peek() == 0 {
-		r.fail("Found unexpected data")
+		r.Errors = append(r.Errors, Problem{"Found unexpected data", 0, 0})
 		return 0
 	}
 	const bound = 1 << 63

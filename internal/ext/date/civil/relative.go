@@ -8,6 +8,7 @@ func (r *reader) applyRelative(matched rule) {
 	rel := &r.Relative
 	if matched == ruleAgo {
 		rel.Wall, rel.Weekday, rel.BusinessDays = rel.times(-1), -rel.Weekday, -rel.BusinessDays
+		rel.Micro = -rel.Micro // PHP leaves fractions of a second as they were
 		if rel.Weekday == 0 {
 			rel.Weekday = -7
 		}
@@ -35,7 +36,7 @@ func (r *reader) applyRelative(matched rule) {
 		amount, mode := r.ordinal()
 		r.addUnits(amount, mode, false)
 		if rel.WeekdayMode = SameWeek; !rel.HasWeekday {
-			rel.Weekday = 1
+			rel.HasWeekday, rel.Weekday = true, 1
 		}
 	case ruleRelativeText:
 		amount, mode := r.ordinal()

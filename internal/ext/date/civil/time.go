@@ -31,15 +31,23 @@ func (t *Time) SetUnix(unix int64) {
 }
 
 // Resolve finds the instant for the Wall, whose fields may be out of range.
-func (t *Time) Resolve() { t.SetUnix(t.instant(false)) }
+func (t *Time) Resolve() { t.resolve(t.side()) }
 
-func (t *Time) instant(moving bool) int64 {
+func (t *Time) side() side {
+	if t.TZ.DST {
+		return daylightSide
+	}
+	return standardSide
+}
+
+func (t *Time) resolve(from side) {
 	t.normalize()
 	wall := t.epochDay()*secondsPerDay + t.secondOfDay()
 	if t.TZ.Kind == NamedZone {
-		return wall - t.TZ.Zone.offsetForWall(wall, moving, t.TZ.DST)
+		t.SetUnix(wall - t.TZ.Zone.offsetForWall(wall, from))
+	} else {
+		t.SetUnix(wall - int64(t.TZ.Offset))
 	}
-	return wall - int64(t.TZ.Offset)
 }
 
 // UnixFits reports whether Unix is the true instant: for the most distant years it has wrapped.
@@ -89,39 +97,40 @@ type Relative struct {
 	Edge         MonthEdge
 }
 
-// move resolves the Wall after applying r: dates move on the calendar, times in elapsed seconds.
 func (t *Time) move(r *Relative) {
-	months, days := r.Month, r.Day
-	switch r.Special {
-	case NthWeekdayOfMonth:
-		t.Day, t.Month, months = 1, t.Month+months, 0
-	case LastWeekdayOfMonth:
-		t.Day, t.Month, months = 1, t.Month+months+1, 0
-	}
-	t.moveToEdge(r.Edge)
-	if r.HasWeekday {
-		t.Day += r.daysToWeekday(t.Weekday())
-		t.normalizeDate()
-	}
-	t.Year, t.Month, t.Day = t.Year+r.Year, t.Month+months, t.Day+days
-	t.moveToEdge(r.Edge)
-	if r.Special == BusinessDays {
-		t.Day += businessDaySpan(t.Weekday(), r.BusinessDays)
-	}
-	unix := t.instant(true) + r.secondOfDay()
-	t.Micro += r.Micro
-	carry(&t.Micro, &unix, microsPerSecond)
-	t.SetUnix(unix)
+	t.shift(r)
+	t.Resolve()
 }
 
-func (t *Time) moveToEdge(edge MonthEdge) {
+// shift applies r to the reading alone.
+func (w *Wall) shift(r *Relative) {
+	months := r.Month
+	switch r.Special {
+	case NthWeekdayOfMonth:
+		w.Day, w.Month, months = 1, w.Month+months, 0
+	case LastWeekdayOfMonth:
+		w.Day, w.Month, months = 1, w.Month+months+1, 0
+	}
+	w.moveToEdge(r.Edge)
+	if r.HasWeekday {
+		w.Day += r.daysToWeekday(w.Weekday())
+		w.normalizeDate()
+	}
+	*w = Wall{w.Year + r.Year, w.Month + months, w.Day + r.Day, w.Hour + r.Hour, w.Minute + r.Minute, w.Second + r.Second, w.Micro + r.Micro}
+	w.moveToEdge(r.Edge)
+	if r.Special == BusinessDays {
+		w.Day += businessDaySpan(w.Weekday(), r.BusinessDays)
+	}
+}
+
+func (w *Wall) moveToEdge(edge MonthEdge) {
 	switch edge {
 	case FirstDay:
-		t.Day = 1
+		w.Day = 1
 	case LastDay:
-		t.Month, t.Day = t.Month+1, 0
+		w.Month, w.Day = w.Month+1, 0
 	}
-	t.normalize()
+	w.normalize()
 }
 
 func (r *Relative) daysToWeekday(today int64) int64 {

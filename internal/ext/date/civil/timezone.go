@@ -85,6 +85,7 @@ func (c *cursor) timeZone(z *TimeZone) (found bool) {
 		word := c.takeWhile(func(b byte) bool {
 			return isLetter(b) || isDigit(b) || b == '/' || b == '_' || b == '-' || b == '+'
 		})
+		z.Offset = 0
 		if a := findAbbreviation(word); a != nil {
 			*z, found = TimeZone{Kind: AbbrZone, Period: Period{a.Name, a.Offset, a.DST}}, true
 		}

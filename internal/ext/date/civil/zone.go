@@ -184,20 +184,29 @@ func (z *Zone) Transitions(begin, end int64) iter.Seq2[int64, *Period] {
 	}
 }
 
+// A side says whether a time had daylight saving before its wall clock was changed.
+type side uint8
+
+const (
+	noSide side = iota
+	standardSide
+	daylightSide
+)
+
 // offsetForWall chooses the offset at which a wall time, given as if it were UTC, is read. A skipped
-// time takes the earlier offset. When moving relative to a time that had wasDST, a repeated time
-// keeps that side of the transition.
-func (z *Zone) offsetForWall(wall int64, moving, wasDST bool) int64 {
+// time takes the earlier offset. A repeated time is read on the side of the transition that the
+// time came from, if there is one.
+func (z *Zone) offsetForWall(wall int64, from side) int64 {
 	guess, _ := z.At(wall)
 	first := int64(guess.Offset)
 	p, since := z.At(wall - first)
 	offset := int64(p.Offset)
-	if moving && offset == first {
-		if first >= 0 && wasDST && !guess.DST {
+	if offset == first {
+		if first >= 0 && from == daylightSide && !guess.DST {
 			if p, at := z.At(wall - first - 7200); int64(p.Offset) != offset && wall-int64(p.Offset) < since {
 				offset, since = int64(p.Offset), at
 			}
-		} else if first < 0 && guess.DST && !wasDST {
+		} else if first < 0 && from == standardSide && guess.DST {
 			if p, at := z.At(wall - first + 7200); int64(p.Offset) != offset && wall-int64(p.Offset) >= at {
 				offset, since = int64(p.Offset), at
 			}
