@@ -13,7 +13,6 @@ type ErrorKind uint8
 const (
 	ParseError   ErrorKind = iota // thrown as ParseError
 	CompileError                  // thrown as CompileError
-	FatalError                    // E_COMPILE_ERROR, which cannot be caught
 )
 
 // Error is the first fault in a source text, in PHP's words.

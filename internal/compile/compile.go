@@ -1,0 +1,185 @@
+// Package compile turns PHP source into bytecode.
+//
+// It resolves names, folds constants and makes every check that needs only the
+// file at hand, in PHP's order and words. Checks that involve another class
+// belong to the linker in package vm.
+package compile
+
+// Options configures one compilation.
+type Options struct {
+	Eval         bool // the source starts as code and the body returns null
+	ShortOpenTag bool
+	SkipShebang  bool
+	NoAssertions bool // assert() compiles to true, as with zend.assertions=-1
+	// Stub marks declarations of builtins: bodies are ignored, and UNKNOWN is a valid default.
+	Stub bool
+	// Heap is scratch space for building constant arrays.
+	Heap *value.Heap
+	// Fold applies an operator to constants if that raises nothing. The result is frozen.
+	Fold func(op bytecode.Op, a, b value.Value) (value.Value, bool)
+	// Constant returns a builtin constant that may be substituted.
+	Constant func(name string) (value.Value, bool)
+}
+
+// Levels of a Diagnostic: the values of PHP's E_* constants.
+const (
+	Error          = 1
+	Warning        = 2
+	Parse          = 4
+	CompileError   = 64
+	CompileWarning = 128
+	Deprecated     = 8192
+)
+
+// Diagnostic is an error, warning or deprecation.
+type Diagnostic struct {
+	Level     int
+	Message   string
+	Line      int
+	Throwable bool // PHP throws it, as ParseError at level Parse and else as CompileError
+}
+
+// maxDepth bounds the recursion that long chains of operators cause.
+const maxDepth = 40000
+
+// abort is the panic that ends a compilation after its last diagnostic.
+type abort struct{}
+
+type compiler struct {
+	*function // the one being compiled
+	opts      Options
+	unit      *bytecode.Unit
+	file      *syntax.File
+
+	diagnostics []Diagnostic
+	muted       bool // an expression is being compiled for the second time
+	line        int32
+	depth       int
+
+	namespace
+	class     *class
+	property  string // whose default or hook is being compiled
+	strict    bool
+	ticks     int32
+	anonymous int // anonymous classes so far
+	hoisted   map[string]*bytecode.Function
+
+	values []value.Value // of Folded nodes
+	text   strings.Builder
+	*scratch
+}
+
+// scratch is working memory that outlives a compilation.
+type scratch struct {
+	idle     []*function
+	steps    []step
+	operands []bytecode.Operand
+	parts    []*syntax.Expr
+	lower    []byte
+	literals map[string]literal
+	// listTemplates caches the keys of list literals, by length.
+	listTemplates [maxTemplate + 1]value.Value
+}
+
+var scratches = sync.Pool{New: func() any { return &scratch{literals: map[string]literal{}} }}
+
+// Compile compiles a file or an eval string. The unit is nil if the last diagnostic is an error.
+// It keeps no part of source.
+func Compile(source, path string, o Options) (unit *bytecode.Unit, diagnostics []Diagnostic) {
+	c := &compiler{opts: o, unit: &bytecode.Unit{Path: path}}
+	file, err := syntax.Parse(source, syntax.Options{
+		ShortOpenTag: o.ShortOpenTag, SkipShebang: o.SkipShebang, InCode: o.Eval,
+		Warn: func(level syntax.Level, line int, message string) {
+			c.diagnostics = append(c.diagnostics, Diagnostic{Level: int(level), Message: message, Line: line})
+		},
+	})
+	if err != nil {
+		level := Parse
+		if err.Kind == syntax.CompileError {
+			level = CompileError
+		}
+		return nil, append(c.diagnostics, Diagnostic{level, err.Message, err.Line, true})
+	}
+	c.file, c.scratch = file, scratches.Get().(*scratch)
+	defer func() {
+		if r := recover(); r != nil {
+			if r != (abort{}) {
+				panic(r)
+			}
+			unit, diagnostics = nil, c.diagnostics
+		}
+	}()
+	c.main()
+	clear(c.literals)
+	scratches.Put(c.scratch)
+	file.Release()
+	return c.unit, c.diagnostics
+}
+
+func (c *compiler) main() {
+	fn := &bytecode.Function{Flags: bytecode.TopLevel, Line: 1, EndLine: c.file.EndLine}
+	c.unit.Main = fn
+	c.begin(fn)
+	c.body = c.file.Stmts
+	if n := len(c.body); n > 0 {
+		if halt, ok := c.body[n-1].(*syntax.HaltCompiler); ok {
+			c.unit.HaltOffset = halt.Offset
+		}
+	}
+	for _, s := range c.body {
+		c.topStatement(s)
+	}
+	c.line = fn.EndLine
+	result := value.Int(1)
+	if c.opts.Eval {
+		result = value.Null
+	}
+	if c.reachable() {
+		c.emit(instr{Op: bytecode.Return, A: c.constant(result)})
+	}
+	c.end()
+}
+
+// report adds a diagnostic for the current line.
+func (c *compiler) report(level int, format string, args ...any) {
+	if c.muted && level != CompileError {
+		return
+	}
+	// PHP formats names as C strings, which ends that of an anonymous class early.
+	for i, arg := range args {
+		if s, ok := arg.(string); ok {
+			args[i], _, _ = strings.Cut(s, "\x00")
+		}
+	}
+	c.diagnostics = append(c.diagnostics, Diagnostic{Level: level, Message: fmt.Sprintf(format, args...), Line: int(c.line)})
+}
+
+// fail reports a fatal error and does not return.
+func (c *compiler) fail(format string, args ...any) {
+	c.report(CompileError, format, args...)
+	panic(abort{})
+}
+
+// descend counts one level of recursion, which the caller undoes.
+func (c *compiler) descend() {
+	if c.depth++; c.depth > maxDepth {
+		c.fail("Maximum nesting depth of %d reached during compilation. Try splitting expression", maxDepth)
+	}
+}
+
+// keep joins strings in memory that belongs to the unit, many to an allocation.
+func (c *compiler) keep(parts ...string) string {
+	n := 0
+	for _, part := range parts {
+		n += len(part)
+	}
+	if c.text.Cap()-c.text.Len() < n {
+		size := min(2*c.text.Cap()+256, 4096)
+		c.text.Reset()
+		c.text.Grow(max(n, size))
+	}
+	for _, part := range parts {
+		c.text.WriteString(part)
+	}
+	return c.text.String()[c.text.Len()-n:]
+}
