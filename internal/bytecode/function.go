@@ -122,7 +122,7 @@ type Parameter struct {
 type Initializer struct {
 	Value    value.Value // frozen; used if Code is nil
 	Code     *Function   // takes no arguments and returns the value; runs in the scope of the declaring class
-	Source   string      // the expression as PHP prints it
+	Source   string      // the expression as PHP prints it; set for a parameter, and wherever Code is
 	Constant string      // the resolved name (C or A::C), if the expression is one constant
 }
 
@@ -132,6 +132,9 @@ type Attribute struct {
 	Args   []AttributeArg
 	Line   int32
 	Strict bool
+	// Error is why a builtin attribute does not suit its declaration, where
+	// #[DelayedTargetValidation] leaves that for newInstance() to throw.
+	Error string
 }
 
 // AttributeArg is an argument of an attribute; Name is empty if positional.

@@ -82,7 +82,7 @@ const (
 	FetchProp   // Dst = A->B
 	FetchStatic // Dst = A::$B
 	FetchVar    // Dst = the variable named A; Ext is 1 for a global ($GLOBALS['x'], superglobals)
-	FetchThis   // Dst = $this, where it may be missing
+	FetchThis   // Dst = $this, where it may be missing. Quiet: null if it is
 	Globals     // Dst = a copy of $GLOBALS
 
 	// Places. Mode is Write, ReadWrite or ForUnset, and Ext is a Use.

@@ -1,5 +1,11 @@
 package compile
 
+import (
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 // A variable such as $a[f()]->b[g()] is compiled in two passes, as in PHP. The
 // first evaluates the base and every key, and records a path. The second walks
 // the path with nothing in between, for reading, for writing or for both.

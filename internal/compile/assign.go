@@ -1,5 +1,14 @@
 package compile
 
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 // The opcodes that write through a dimStep, propStep or staticStep.
 var (
 	assignOps = [...]bytecode.Op{bytecode.AssignDim, bytecode.AssignProp, bytecode.AssignStatic}

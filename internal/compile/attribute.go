@@ -1,5 +1,13 @@
 package compile
 
+import (
+	"slices"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+)
+
 // target is a set of the places where an attribute may stand, with the values of Attribute::TARGET_*.
 type target uint8
 

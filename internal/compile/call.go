@@ -1,5 +1,13 @@
 package compile
 
+import (
+	"slices"
+	"strconv"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+)
+
 // wholeCall compiles a call that ends its chain. The mode ByRef keeps a returned reference.
 func (c *compiler) wholeCall(e *syntax.Expr, mode bytecode.Mode) operand {
 	outer := c.openChain()

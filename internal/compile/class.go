@@ -1,5 +1,15 @@
 package compile
 
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 // class is the state of a class under construction.
 type class struct {
 	*bytecode.Class

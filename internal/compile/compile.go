@@ -5,6 +5,16 @@
 // belong to the linker in package vm.
 package compile
 
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 // Options configures one compilation.
 type Options struct {
 	Eval         bool // the source starts as code and the body returns null

@@ -1,5 +1,13 @@
 package compile
 
+import (
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 // branch jumps to the label if e's truth is as wanted, and otherwise falls through.
 func (c *compiler) branch(e *syntax.Expr, wanted bool, to *label) {
 	c.line = e.Line

@@ -1,5 +1,12 @@
 package compile
 
+import (
+	"slices"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+)
+
 // checkConstExpr folds a constant expression and refuses what is left of it that is not allowed.
 // Objects may be created only where the expression is evaluated afresh or once for all.
 func (c *compiler) checkConstExpr(e *syntax.Expr, how folding, allowObjects bool) {

@@ -1,5 +1,13 @@
 package compile
 
+import (
+	"slices"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 type (
 	instr   = bytecode.Instr
 	operand = bytecode.Operand
@@ -32,8 +40,8 @@ type function struct {
 	hasThis     bool // $this is certain to exist
 	inConstExpr bool
 	hook        string // "get" or "set" in a hook
-	usesBacking bool // a hook mentions its own property
-	setsHeaders bool // $http_response_header is assigned or already reported
+	usesBacking bool   // a hook mentions its own property
+	setsHeaders bool   // $http_response_header is assigned or already reported
 }
 
 // begin makes fn the function being compiled.

@@ -1,5 +1,13 @@
 package compile
 
+import (
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 // expr compiles an expression for its value, which is never a reference.
 func (c *compiler) expr(e *syntax.Expr) operand {
 	c.line = e.Line

@@ -1,5 +1,18 @@
 package compile
 
+import (
+	"cmp"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 // A Folded node holds an index into compiler.values, or with this Op an operand that is already computed.
 const computed syntax.Token = 1
 

@@ -1,5 +1,15 @@
 package compile
 
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 var modifierFlags = [...]struct {
 	modifier syntax.Modifiers
 	flag     bytecode.Flags

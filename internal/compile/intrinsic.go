@@ -1,5 +1,13 @@
 package compile
 
+import (
+	"slices"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 // builtinName returns the lower-case name of the global function that a call is certain to reach, or nil.
 // The result is valid until the next use of lowered.
 func (c *compiler) builtinName(e *syntax.Expr) []byte {

@@ -1,5 +1,14 @@
 package compile
 
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 type scopeKind uint8
 
 const (
@@ -60,7 +69,9 @@ func (c *compiler) closeLoop(mark int) {
 	c.top = mark
 }
 
-func (s *scope) needsCleanup() bool { return s.kind != caughtScope && (s.kind != loopScope || isTemp(s.held[0])) }
+func (s *scope) needsCleanup() bool {
+	return s.kind != caughtScope && (s.kind != loopScope || isTemp(s.held[0]))
+}
 
 // leave emits an exit's way through the scopes. At a try statement it may
 // stop, to go on from there once the protected range has ended.

@@ -1,5 +1,12 @@
 package compile
 
+import (
+	"slices"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 // magicRule is the shape that PHP demands of a magic method.
 type magicRule struct {
 	name      string

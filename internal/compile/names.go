@@ -1,5 +1,13 @@
 package compile
 
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+)
+
 // symbolKind tells PHP's three tables of names apart.
 type symbolKind uint8
 

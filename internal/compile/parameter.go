@@ -1,5 +1,11 @@
 package compile
 
+import (
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 func (c *compiler) parameters(params []syntax.Param) {
 	if len(params) == 0 {
 		return

@@ -1,12 +1,23 @@
 package compile
 
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 // printer writes syntax back as source, in the layout of PHP's assertion messages.
 type printer struct {
 	c *compiler
 	// resolved selects the form that Reflection shows, with full names and without closures' bodies.
 	resolved bool
 	indent   int
-	inClass bool
+	inClass  bool
 	strings.Builder
 }
 

@@ -1,5 +1,11 @@
 package compile
 
+import (
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/syntax"
+)
+
 func (p *printer) startLine() { p.write(strings.Repeat("    ", p.indent)) }
 
 func (p *printer) closeBrace() {

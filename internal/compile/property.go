@@ -1,5 +1,11 @@
 package compile
 
+import (
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 func (c *compiler) declareProperty(group *syntax.Props, item syntax.Binding) {
 	class := c.class
 	p := bytecode.Property{Name: c.keep(item.Name), Flags: memberFlags(group.Modifiers), Doc: c.keep(item.Doc), Line: item.Line}

@@ -1,5 +1,13 @@
 package compile
 
+import (
+	"slices"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 // maxJoin bounds the parts of one Join, and with them the size of the frame.
 const maxJoin = 256
 

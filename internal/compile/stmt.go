@@ -1,5 +1,13 @@
 package compile
 
+import (
+	"math"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 // topStatement compiles a statement that runs unconditionally in its file.
 func (c *compiler) topStatement(s syntax.Stmt) {
 	switch s := s.(type) {

@@ -1,5 +1,14 @@
 package compile
 
+import (
+	"slices"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
 const traversable = "Traversable"
 
 // builtinType returns the type that a lower-case name stands for, if it is no class.
