@@ -176,7 +176,9 @@ func (c *compiler) startAtCall(p *path, e *syntax.Expr, mode bytecode.Mode) {
 
 func (c *compiler) extendByDim(p *path, e *syntax.Expr, mode bytecode.Mode) {
 	if isGlobals(e.X) {
-		if e.Y == nil {
+		if e.Y == nil && mode == bytecode.Quiet {
+			c.fail("Cannot use [] for reading")
+		} else if e.Y == nil {
 			c.fail("Cannot append to $GLOBALS")
 		}
 		c.addStep(globalStep, c.memberName(e.Y))

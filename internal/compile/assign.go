@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
@@ -337,8 +336,9 @@ func (c *compiler) static(s *syntax.Static) {
 		c.fail("Duplicate declaration of static variable $%s", s.Name)
 	}
 	static := bytecode.StaticVar{Name: c.keep(s.Name)}
-	initial := cmp.Or(s.Value, c.ready(c.constant(value.Null)))
-	if s.Value == nil {
+	initial := s.Value
+	if initial == nil {
+		initial = c.ready(c.constant(value.Null))
 		static.Initial = &bytecode.Initializer{Value: value.Null}
 	} else if v, ok := c.folded(s.Value, substituteConstants); ok {
 		static.Initial = &bytecode.Initializer{Value: v}

@@ -66,15 +66,12 @@ func (c *compiler) attributes(list []syntax.Attribute, on, twin target) (compile
 	if list == nil {
 		return nil
 	}
-	line := c.line
 	for _, a := range list {
-		c.line = a.Call.Line
 		attribute := c.attribute(a.Call)
 		if allowed := c.builtinTargets(attribute.Name); allowed&on != 0 || allowed&twin == 0 {
 			compiled = append(compiled, attribute)
 		}
 	}
-	c.line = line
 	delayed := hasAttribute(compiled, "DelayedTargetValidation")
 	for i := range compiled {
 		a := &compiled[i]

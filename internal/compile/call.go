@@ -34,6 +34,7 @@ func (c *compiler) call(e *syntax.Expr, mode bytecode.Mode) operand {
 	c.line = e.Line
 	mark, line := c.top, e.Line
 	var init instr
+	byValue := false
 	switch e.Kind {
 	case syntax.Pipe:
 		return c.pipe(e, mode)
@@ -42,12 +43,21 @@ func (c *compiler) call(e *syntax.Expr, mode bytecode.Mode) operand {
 			return result
 		}
 		init = c.initFunction(e.X)
+		byValue = init.Op == bytecode.InitFunc && init.B == 0 && c.takesValues(c.valueOf(init.A).View())
 	case syntax.MethodCall:
 		init, line = c.initMethod(e), e.Y.Line
 	default:
 		init, line = c.initStatic(e), e.Y.Line
 	}
-	return c.invoke(c.define(mark, init), e, mode, line)
+	return c.invoke(c.define(mark, init), e, mode, line, byValue)
+}
+
+// takesValues reports whether a function is known to have no parameter by reference.
+func (c *compiler) takesValues(name string) bool {
+	if fn := c.hoisted[string(c.lowered(name))]; fn != nil {
+		return !slices.ContainsFunc(fn.Params, func(p bytecode.Parameter) bool { return p.Flags.Has(bytecode.PassByRef) })
+	}
+	return c.opts.TakesValues != nil && c.opts.TakesValues(name)
 }
 
 func (c *compiler) initFunction(callee *syntax.Expr) instr {
@@ -129,7 +139,7 @@ func (c *compiler) initParentHook(e *syntax.Expr) (instr, bool) {
 }
 
 // invoke sends the arguments of e to a pending call and makes it. The result replaces the header.
-func (c *compiler) invoke(header operand, e *syntax.Expr, mode bytecode.Mode, line int32) operand {
+func (c *compiler) invoke(header operand, e *syntax.Expr, mode bytecode.Mode, line int32, byValue bool) operand {
 	mark := header.Index()
 	c.setTop(mark + bytecode.HeaderSlots)
 	if e.Has(syntax.MakesClosure) {
@@ -142,8 +152,13 @@ func (c *compiler) invoke(header operand, e *syntax.Expr, mode bytecode.Mode, li
 	}
 	for i, arg := range e.List {
 		slot := c.top
-		c.send(arg, instr{Op: bytecode.Send, Dst: temp(slot), B: peek(header), Ext: int32(i)},
-			instr{Op: bytecode.JumpByRef, A: peek(header), Ext: int32(i)})
+		send := instr{Op: bytecode.Send, Dst: temp(slot), B: peek(header), Ext: int32(i)}
+		if byValue {
+			send.A = c.expr(arg)
+			c.emit(send)
+		} else {
+			c.send(arg, send, instr{Op: bytecode.JumpByRef, A: peek(header), Ext: int32(i)})
+		}
 		c.setTop(slot + 1)
 	}
 	in.Ext = int32(len(e.List))
@@ -273,7 +288,7 @@ func (c *compiler) new(e *syntax.Expr) operand {
 		c.fail("Cannot create Closure for new expression")
 	}
 	object := c.define(mark, instr{Op: bytecode.New, A: class})
-	c.drop(c.invoke(temp(mark+1), e, bytecode.Plain, e.Line))
+	c.drop(c.invoke(temp(mark+1), e, bytecode.Plain, e.Line, false))
 	return object
 }
 
@@ -289,7 +304,7 @@ func (c *compiler) pipe(e *syntax.Expr, mode bytecode.Mode) operand {
 		call = *e.Y
 		call.Flags &^= syntax.MakesClosure
 	}
-	call.List = []*syntax.Expr{c.ready(input)}
+	call.List, call.Op = []*syntax.Expr{c.ready(input)}, notAnAssertion
 	result := c.wholeCall(&call, mode)
 	if last := &c.code[len(c.code)-1]; last.Dst == result && c.joined != len(c.code) {
 		last.Dst, c.top = input, mark+1

@@ -29,6 +29,8 @@ type Options struct {
 	Fold func(op bytecode.Op, a, b value.Value) (value.Value, bool)
 	// Constant returns a builtin constant that may be substituted.
 	Constant func(name string) (value.Value, bool)
+	// TakesValues reports whether a builtin function exists and has no parameter by reference. It may be nil.
+	TakesValues func(name string) bool
 }
 
 // Levels of a Diagnostic: the values of PHP's E_* constants.

@@ -58,7 +58,7 @@ func (c *compiler) checkConstClass(class *syntax.Expr, ifDynamic, ifStatic strin
 		}
 	case class.Kind == syntax.AnonClass:
 		c.fail("Cannot use anonymous class in constant expression")
-	case !c.fold(class, substituteConstants):
+	case !isLiteral(class):
 		c.fail("%s", ifDynamic)
 	}
 }

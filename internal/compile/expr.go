@@ -213,7 +213,6 @@ func (c *compiler) scopeOperand(scope int) operand {
 }
 
 func (c *compiler) classConst(e *syntax.Expr) operand {
-	c.fold(e.X, substituteConstants)
 	if v, ok := c.evaluate(e, substituteConstants); ok {
 		return c.constant(v)
 	}

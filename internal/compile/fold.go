@@ -88,7 +88,7 @@ func (c *compiler) evaluate(e *syntax.Expr, how folding) (value.Value, bool) {
 	case syntax.ClassName:
 		return c.classNameValue(e.X)
 	case syntax.ClassConst:
-		if c.fold(e.Y, how) && how == substituteConstants {
+		if c.fold(e.X, how); c.fold(e.Y, how) && how == substituteConstants {
 			return c.classConstValue(e)
 		}
 	case syntax.Array:

@@ -87,11 +87,11 @@ func (c *compiler) functionDeclaration(decl *syntax.Func, hoisted bool) {
 	c.class, c.property = nil, ""
 	c.begin(fn)
 	c.signature(decl, onFunction)
-	c.functionBody(decl)
-	c.class, c.property = class, property
 	if hoisted {
 		c.hoist(fn)
 	}
+	c.functionBody(decl)
+	c.class, c.property = class, property
 }
 
 func (c *compiler) hoist(fn *bytecode.Function) {

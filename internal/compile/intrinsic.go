@@ -88,9 +88,11 @@ func (c *compiler) checkBuiltinResult(e *syntax.Expr) {
 	}
 }
 
+// notAnAssertion is the Op of a call that gets no special treatment even if it names assert.
+const notAnAssertion = syntax.TString
+
 func (c *compiler) isAssert(e *syntax.Expr) bool {
-	// A call that assert has already wrapped has an operator.
-	if e.X.Kind != syntax.Name || e.Has(syntax.MakesClosure) || e.Op != 0 || !sameName(e.X.Str, "assert") {
+	if e.X.Kind != syntax.Name || e.Has(syntax.MakesClosure) || e.Op == notAnAssertion || !sameName(e.X.Str, "assert") {
 		return false
 	}
 	name, certain := c.resolve(functionSymbol, e.X)
@@ -103,7 +105,7 @@ func (c *compiler) assert(e *syntax.Expr) operand {
 		return c.constant(value.True)
 	}
 	call := *e
-	call.Op = syntax.TString
+	call.Op = notAnAssertion
 	if len(e.List) == 1 && e.List[0].Kind != syntax.Unpack {
 		description := &syntax.Expr{Kind: syntax.String, Line: e.Line, Str: "assert(" + c.source(e.List[0], false) + ")"}
 		if e.List[0].Kind == syntax.NamedArg {

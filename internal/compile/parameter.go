@@ -41,7 +41,7 @@ func (c *compiler) parameter(all []syntax.Param, index int) {
 		c.fail("Cannot re-assign auto-global variable %s", decl.Name)
 	case c.findLocal(decl.Name) >= 0:
 		c.fail("Redefinition of parameter $%s", decl.Name)
-	case decl.Name == "this" && fn.Flags.Has(bytecode.Visibility|bytecode.Closure) && !fn.Flags.Has(bytecode.Static):
+	case decl.Name == "this":
 		c.fail("Cannot use $this as parameter")
 	case fn.Flags.Has(bytecode.Variadic):
 		c.fail("Only the last parameter can be variadic")

@@ -72,7 +72,6 @@ func (c *compiler) join(parts []*syntax.Expr, interpolated bool) operand {
 }
 
 func (c *compiler) checkInterpolation(part *syntax.Expr) {
-	c.line = part.Line
 	if part.Has(syntax.DollarCurly) {
 		c.report(Deprecated, "Using ${var} in strings is deprecated, use {$var} instead")
 	} else if part.Has(syntax.DollarCurlyExpr) {

@@ -213,7 +213,6 @@ func (c *compiler) declareStatement(s *syntax.Declare) {
 				c.ticks = int32(min(v.Number(), math.MaxInt32))
 			}
 		case sameName(d.Name, "encoding"):
-			c.report(CompileWarning, "declare(encoding=...) ignored because Zend multibyte feature is turned off by settings")
 			if !c.isFirstStatement(s, false) {
 				c.fail("Encoding declaration pragma must be the very first statement in the script")
 			}
@@ -231,7 +230,7 @@ func (c *compiler) declareStatement(s *syntax.Declare) {
 
 func (c *compiler) declareStrictTypes(s *syntax.Declare, v value.Value) {
 	switch {
-	case !c.isFirstStatement(s, false):
+	case !c.isFirstStatement(s, true):
 		c.fail("strict_types declaration must be the very first statement in the script")
 	case s.Body != nil:
 		c.fail("strict_types declaration must not use block mode")

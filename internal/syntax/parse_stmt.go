@@ -382,9 +382,13 @@ func (p *parser) declare() Stmt {
 	s.Directives = p.bindings((*parser).plainIdentifier)
 	p.expectAmong(')', `"," or ")"`)
 	for _, d := range s.Directives {
-		if k := d.Value.Kind; strings.EqualFold(d.Name, "encoding") && k != String && k != Int && k != Float {
+		if !strings.EqualFold(d.Name, "encoding") {
+			continue
+		}
+		if d.Value.Kind > String {
 			p.fail(CompileError, p.prevLine, "Encoding must be a literal")
 		}
+		p.lexer.warn(CompileWarning, p.prevLine, "declare(encoding=...) ignored because Zend multibyte feature is turned off by settings")
 	}
 	s.Body = p.body(TEnddeclare)
 	return s
