@@ -54,7 +54,7 @@ func planStart(re *Regexp, t *tree) startPlan {
 	for b := range plan.first.each {
 		frequency += byteFrequency(byte(b))
 	}
-	if mark := plan.landmark; mark != nil && mark.before.max > 0 && (t.hasVerbs || byteFrequency(mark.text[mark.rare]) > frequency) {
+	if mark := plan.landmark; t.hasVerbs || mark != nil && mark.before.max > 0 && byteFrequency(mark.text[mark.rare]) > frequency {
 		plan.landmark = nil
 	}
 	if !t.readsGroups && !t.hasVerbs && !plan.skipCRLF {

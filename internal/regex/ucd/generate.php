@@ -32,6 +32,7 @@ function grapheme_class(string $c): ?string
 {
     $joined = fn(string $s) => preg_match('/\A\X\z/u', $s);
     return match (true) {
+        (bool) preg_match("/\\p{RI}/u", $c) => null,
         !$joined("$c\u{300}") => 'control',
         (bool) $joined("a$c") => $joined("\u{1F600}$c\u{200D}\u{1F600}") ? 'extend' : 'spacingmark',
         (bool) $joined("{$c}a") => 'prepend',
