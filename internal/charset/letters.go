@@ -1,0 +1,157 @@
+package charset
+
+import "sync"
+
+// CaseMode is a case conversion, numbered as mbstring's MB_CASE constants are.
+type CaseMode int
+
+const (
+	Upper CaseMode = iota
+	Lower
+	Title
+	Fold
+	UpperSimple // a simple conversion maps each character to one
+	LowerSimple
+	TitleSimple
+	FoldSimple
+)
+
+const (
+	casedFlag = 1 << iota
+	ignorableFlag
+	wideFlag
+	flagBits = iota
+)
+
+// Letters holds the case and width of every character.
+type Letters struct {
+	pages    [0x110000 >> 7]uint16 // indexes in blocks
+	blocks   [][128]uint16         // an index in mappings, above the flags
+	mappings []caseMapping
+}
+
+// caseMapping has for each mode the distance to the other case, or else the characters that it becomes.
+type caseMapping struct {
+	delta    [FoldSimple + 1]rune
+	expanded *[Fold + 1][]rune
+}
+
+var letters struct {
+	once  sync.Once
+	table *Letters
+}
+
+// LoadLetters returns the table. Its file holds the bounds of the ranges that have each flag, then for each
+// character with another case its code and, for each mode, the distances to the characters that it becomes.
+func LoadLetters() *Letters {
+	letters.once.Do(func() {
+		data := unpack("letters")
+		l := &Letters{blocks: make([][128]uint16, 1, 400), mappings: make([]caseMapping, 1, 3100)}
+		for flag := range flagBits {
+			for bounds := data.sums(); len(bounds) > 1; bounds = bounds[2:] {
+				for r := bounds[0]; r < min(bounds[1], 0x20000) || r >= 0xE0000 && r < bounds[1]; r++ {
+					*l.slot(r) |= 1 << flag
+				}
+			}
+		}
+		for range data.next() {
+			r := data.next()
+			*l.slot(r) |= uint16(len(l.mappings)) << flagBits
+			l.mappings = append(l.mappings, readMapping(data, r))
+		}
+		letters.table = l
+	})
+	return letters.table
+}
+
+func readMapping(data *numbers, r rune) (m caseMapping) {
+	for mode := range m.delta {
+		n := data.next()
+		if n == 1 {
+			m.delta[mode] = data.next()
+			continue
+		}
+		if m.expanded == nil {
+			m.expanded = new([Fold + 1][]rune)
+		}
+		for range n {
+			m.expanded[mode] = append(m.expanded[mode], r+data.next())
+		}
+	}
+	return m
+}
+
+func (l *Letters) slot(r rune) *uint16 {
+	if l.pages[r>>7] == 0 {
+		l.pages[r>>7] = uint16(len(l.blocks))
+		l.blocks = append(l.blocks, [128]uint16{})
+	}
+	return &l.blocks[l.pages[r>>7]][r&127]
+}
+
+func (l *Letters) info(r rune) uint16 {
+	if page := uint(r >> 7); page < uint(len(l.pages)) {
+		return l.blocks[l.pages[page]][r&127]
+	}
+	return 0
+}
+
+// Width returns the columns that r takes: 2 for East Asian wide characters, and else 1.
+func (l *Letters) Width(r rune) int {
+	if r >= 0x20000 && r < 0x40000 && r&0xFFFE != 0xFFFE { // two planes of ideographs, kept out of the table
+		return 2
+	}
+	return 1 + int(l.info(r)&wideFlag/wideFlag)
+}
+
+// AppendCase appends text in another case. Turkish changes the rules for the letter i.
+func (l *Letters) AppendCase(dst, text []rune, mode CaseMode, turkish bool) []rune {
+	inWord := false
+	for i, r := range text {
+		info, effective := l.info(r), mode
+		if inWord && mode&3 == Title {
+			effective = mode - Title + Lower
+		}
+		switch m := &l.mappings[info>>flagBits]; {
+		case r == 'Σ' && effective == Lower && inWord && !l.casedFollows(text[i+1:]):
+			dst = append(dst, 'ς')
+		case turkish && (r|0x20 == 'i' || r == 'İ'):
+			dst = append(dst, turkishCase(r, effective&3 == Upper || effective&3 == Title))
+		case m.expanded != nil && effective <= Fold && m.expanded[effective] != nil:
+			dst = append(dst, m.expanded[effective]...)
+		default:
+			dst = append(dst, r+m.delta[effective])
+		}
+		if info&ignorableFlag == 0 {
+			inWord = info&casedFlag != 0
+		}
+	}
+	return dst
+}
+
+// Simple returns r in another case if that depends on nothing else and is one character.
+func (l *Letters) Simple(r rune, mode CaseMode) (rune, bool) {
+	m := &l.mappings[l.info(r)>>flagBits]
+	return r + m.delta[mode], m.expanded == nil && r != 'Σ'
+}
+
+func (l *Letters) casedFollows(text []rune) bool {
+	for _, r := range text {
+		if info := l.info(r); info&ignorableFlag == 0 {
+			return info&casedFlag != 0
+		}
+	}
+	return false
+}
+
+func turkishCase(r rune, upper bool) rune {
+	switch dotted := r != 'I'; {
+	case dotted && upper:
+		return 'İ'
+	case dotted:
+		return 'i'
+	case upper:
+		return 'I'
+	}
+	return 'ı'
+}
