@@ -213,3 +213,6 @@ func sameTemps(a, b *LiveTemp) bool {
 	}
 	return true
 }
+
+// Defines lists the temporaries that the instruction defines.
+func (f *Function) Defines(in *Instr) *LiveTemp { return define(nil, in) }

@@ -1,0 +1,12 @@
+// Package ext lists the extensions that are built in.
+package ext
+
+import (
+	"github.com/tusker-php/tusker/internal/ext/core"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+// All is every extension's table.
+var All = []*vm.Extension{
+	&core.Extension,
+}

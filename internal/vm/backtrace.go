@@ -1,0 +1,140 @@
+package vm
+
+import (
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+// Position is a place in the source.
+type Position struct {
+	File string
+	Line int64
+}
+
+func (f *Frame) position() Position {
+	return Position{f.Func().Decl.Unit.Path, int64(f.Instr().Line)}
+}
+
+// Position is where the innermost PHP code is.
+func (vm *VM) Position() Position {
+	if f := vm.UserFrame(); f != nil {
+		return f.position()
+	}
+	return Position{File: "[no active file]"}
+}
+
+// Arguments gives the positional arguments of a call, as they are now.
+func (vm *VM) Arguments(f *Frame) *Array {
+	fn, n := f.Func(), int(f.NumArgs)
+	if n == 0 {
+		return value.EmptyArray()
+	}
+	args, slots := vm.AllocList(n)
+	for i := range slots {
+		var v Value
+		switch {
+		case fn.Builtin == nil && i >= fn.NumParams:
+			v = f.Extra().GetInt(int64(i - fn.NumParams))
+		case f.Flags&HasSymbols != 0: // an included file may have the variable for now
+			v = Variable(vm.Symbols(f), value.Intern(fn.Decl.Locals[i]))
+		default:
+			v = f.Slot(i).Deref()
+		}
+		slots[i] = orNull(v).Retain()
+	}
+	return args
+}
+
+// TraceOptions select what a backtrace has.
+type TraceOptions struct {
+	NoArgs  bool
+	Objects bool
+	Limit   int // 0 for all frames
+}
+
+var includeNames = [...]string{"include", "include_once", "require", "require_once", "eval"}
+
+// Backtrace lists the calls from f outwards, as debug_backtrace does.
+func (vm *VM) Backtrace(f *Frame, o TraceOptions) *Array {
+	trace := vm.NewArray(8)
+	for ; f != nil && (o.Limit == 0 || trace.Len() < o.Limit); f = f.Prev() {
+		if !hiddenInTraces(f) && (f.Prev() != nil || !f.Func().Is(bytecode.TopLevel)) {
+			vm.Append(trace, vm.traceEntry(f, o).Value())
+		}
+	}
+	return trace
+}
+
+func hiddenInTraces(f *Frame) bool {
+	fn := f.Func()
+	return f.Flags&Leaving != 0 || fn.Is(bytecode.ConstExpr) || fn.Builtin != nil && fn.Builtin.Traits&Untraced != 0
+}
+
+type traceKeys struct{ file, line, function, class, object, kind, args, arrow, colons Value }
+
+func (e *Engine) traceKeys() *traceKeys {
+	if keys := e.builtins.traceKeys.Load(); keys != nil {
+		return keys
+	}
+	l := value.Literal
+	keys := &traceKeys{l("file"), l("line"), l("function"), l("class"), l("object"), l("type"), l("args"), l("->"), l("::")}
+	e.builtins.traceKeys.Store(keys)
+	return keys
+}
+
+func (vm *VM) traceEntry(f *Frame, o TraceOptions) *Array {
+	entry, keys, fn := vm.NewMap(8), vm.Engine.traceKeys(), f.Func()
+	add := func(key, v Value) { *vm.NewSlot(entry, key) = v }
+	caller := f.Prev()
+	for caller != nil && hiddenInTraces(caller) {
+		caller = caller.Prev()
+	}
+	if caller != nil && caller.Func().Builtin == nil {
+		add(keys.file, caller.Func().path.Value())
+		add(keys.line, value.Int(caller.Instr().Line))
+	}
+	if fn.Is(bytecode.TopLevel) {
+		kind := int32(bytecode.KindInclude)
+		if caller != nil && caller.Func().Builtin == nil && caller.Instr().Op == bytecode.Include {
+			kind = caller.Instr().Ext
+		}
+		if kind != bytecode.KindEval && f != vm.cur && !o.NoArgs {
+			add(keys.args, vm.NewList(fn.path.Value()).Value())
+		}
+		add(keys.function, value.Literal(includeNames[kind]))
+		return entry
+	}
+	add(keys.function, fn.Name.Value())
+	if this := f.This(); fn.Scope != nil {
+		add(keys.class, fn.Scope.Name.Value())
+		if this != nil && o.Objects {
+			add(keys.object, this.Value().Retain())
+		}
+		if this != nil {
+			add(keys.kind, keys.arrow)
+		} else {
+			add(keys.kind, keys.colons)
+		}
+	}
+	if !o.NoArgs {
+		add(keys.args, vm.traceArguments(f))
+	}
+	return entry
+}
+
+func (vm *VM) traceArguments(f *Frame) Value {
+	args, fn := vm.Arguments(f).Value(), f.Func()
+	for name, v := range f.Extra().All() {
+		if name.IsString() {
+			vm.Set(vm.Writable(&args), name, v.Retain())
+		}
+	}
+	for key, slot := range args.Arr().Entries() {
+		p := fn.ParamAt(fn.argumentPosition(key, int(key.Int())))
+		if p != nil && len(p.Attributes) > 0 && FindAttribute(p.Attributes, "SensitiveParameter") != nil {
+			hidden := vm.NewObject("SensitiveParameterValue")
+			*hidden.Slot(0), *slot = *slot, hidden.Value()
+		}
+	}
+	return args
+}

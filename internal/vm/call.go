@@ -1,0 +1,280 @@
+package vm
+
+import (
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+// Run runs a linked frame whose arguments are in place. It gives Undef if the
+// call threw.
+func (vm *VM) Run(f *Frame) Value {
+	fn := f.Func()
+	switch {
+	case fn.Builtin != nil:
+		return vm.RunBuiltin(f)
+	case vm.warm(fn):
+		result := vm.tier.Call(vm, f)
+		vm.cur = f.Prev()
+		return result
+	case !vm.fits(f, fn.FrameBytes):
+		return vm.Overflow(f)
+	}
+	vm.Enter(f)
+	return vm.interpret(f, 0)
+}
+
+// warm counts a call or an iteration, and reports whether fn has machine code.
+func (vm *VM) warm(fn *Func) bool {
+	if fn.Compiled.Load() {
+		return true
+	}
+	if !fn.prepared.Load() {
+		fn.Prepare()
+	}
+	if vm.tier == nil {
+		return false
+	}
+	fn.warmth--
+	return fn.warmth == -1 && vm.tier.Compile(vm, fn)
+}
+
+// Enter readies the locals of a PHP function's frame, which has room.
+func (vm *VM) Enter(f *Frame) {
+	fn, set := f.Func(), int(f.NumArgs)
+	if set > fn.NumParams || fn.Is(bytecode.Variadic) {
+		set = vm.gatherExtra(f, fn)
+	}
+	clear(f.Slots(fn.NumLocals)[set:])
+	f.PC = 0
+	vm.cur = f
+	if fn.Is(bytecode.TopLevel) {
+		vm.attach(f)
+	}
+}
+
+// gatherExtra moves the arguments that no parameter takes into an array, and
+// gives the number of locals that are set.
+func (vm *VM) gatherExtra(f *Frame, fn *Func) int {
+	passed := int(f.NumArgs)
+	if passed > fn.NumParams {
+		vm.cur = f.Prev()
+		extra := vm.NewList(f.Slots(passed)[fn.NumParams:]...)
+		if f.Flags&HasExtra != 0 {
+			named := f.Extra()
+			for name, slot := range named.Entries() {
+				vm.Set(extra, name, slot.Retain())
+			}
+			vm.ReleaseArray(named)
+		}
+		f.extra = value.Address(extra)
+		f.Flags |= HasExtra
+	}
+	if !fn.Is(bytecode.Variadic) {
+		return fn.NumParams
+	}
+	clear(f.Slots(fn.NumParams)[min(passed, fn.NumParams):])
+	*f.Slot(fn.NumParams) = f.Extra().Value().Retain()
+	return fn.NumParams + 1
+}
+
+// leave releases a PHP function's frame. It takes the result and leaves it in
+// vm.result, or Undef if an exception is pending.
+func (vm *VM) leave(f *Frame, result Value) Status {
+	fn := f.Func()
+	if fn.Is(bytecode.TopLevel) {
+		vm.detach(f)
+	}
+	f.Flags |= Leaving
+	locals := f.Slots(fn.NumLocals)
+	for i := range locals {
+		vm.Store(&locals[i], value.Undef)
+	}
+	vm.releaseHeader(f, result.IsUndef())
+	return vm.exit(f, result)
+}
+
+func (vm *VM) exit(f *Frame, result Value) Status {
+	vm.cur = f.Prev()
+	if vm.exception != nil {
+		vm.Release(result)
+		result = value.Undef
+	}
+	vm.result = result
+	return Returned
+}
+
+// releaseHeader drops what the header of a finished or abandoned call holds.
+func (vm *VM) releaseHeader(f *Frame, failed bool) {
+	flags := f.Flags
+	f.Flags &^= OwnsThis | HasClosure | HasExtra | HasSymbols | HasName
+	if failed && flags&Constructs != 0 && f.Func().Scope != nil {
+		f.This().Flags &^= value.ObjectDestructs
+	}
+	if flags&HasSymbols != 0 {
+		vm.ReleaseArray(value.At[Array](f.symbols))
+	}
+	if flags&HasExtra != 0 {
+		vm.ReleaseArray(value.At[Array](f.extra))
+	}
+	if flags&HasName != 0 {
+		vm.ReleaseString(value.At[String](f.closure))
+	}
+	if flags&OwnsThis != 0 {
+		vm.Release(value.At[Object](f.this).Value())
+	}
+	if flags&HasClosure != 0 {
+		vm.Release(value.At[Object](f.closure).Value())
+	}
+}
+
+// Call calls c with borrowed arguments. Pass a reference where the callee takes
+// one; a plain value there gets PHP's warning.
+func (vm *VM) Call(c *Callable, args ...Value) (Value, error) {
+	result, err := vm.CallRef(c, nil, args...)
+	return vm.Unwrap(result), err
+}
+
+// CallRef is Call, except that the result may be a reference. The elements of
+// more, which may be nil, follow args: by position, or by name for string keys.
+func (vm *VM) CallRef(c *Callable, more *Array, args ...Value) (Value, error) {
+	if vm.exception != nil {
+		return value.Undef, ErrThrown
+	}
+	if err := vm.Descend(); err != nil {
+		return value.Undef, err
+	}
+	room := FrameHeader + len(args)*value.Size
+	if more != nil {
+		room += (more.Len() + c.Func.NumParams) * value.Size
+	}
+	var result Value
+	if f := vm.top(); vm.fits(f, room) {
+		result = vm.callAt(f, c, more, args)
+	} else {
+		result = vm.onNextStack(room, func(f *Frame) Value { return vm.callAt(f, c, more, args) })
+	}
+	vm.Ascend()
+	if result.IsUndef() {
+		return result, ErrThrown
+	}
+	return result, nil
+}
+
+func (vm *VM) callAt(f *Frame, c *Callable, more *Array, args []Value) Value {
+	fn := c.Func
+	// Warnings may run PHP code, which would build its frames at f.
+	if (fn.ByRef != 0 || len(fn.Decl.Attributes) > 0) && !vm.precedeCall(fn, more, args) {
+		return value.Undef
+	}
+	var layout argumentLayout
+	if more != nil && !vm.layOut(&layout, fn, more, len(args)) {
+		return value.Undef
+	}
+	vm.open(f, c, Dynamic)
+	for i, v := range args {
+		*f.Slot(i) = vm.passed(fn, i, v)
+	}
+	f.Link(vm.cur, int32(len(args)))
+	if more != nil {
+		vm.spread(f, more, layout)
+	}
+	return vm.Run(f)
+}
+
+// passed gives the owned form in which fn takes v as argument i.
+func (vm *VM) passed(fn *Func, i int, v Value) Value {
+	switch {
+	case fn.ByRef == 0 || !fn.TakesRef(i):
+		return v.Deref().Retain()
+	case v.IsRef() || !fn.NeedsRef(i):
+		return v.Retain()
+	}
+	return vm.NewRef(v.Retain()).Value()
+}
+
+func (vm *VM) precedeCall(fn *Func, more *Array, args []Value) bool {
+	vm.announce(fn, false)
+	check := func(i int, v Value) {
+		if fn.NeedsRef(i) && !v.IsRef() && vm.exception == nil {
+			vm.Raise(EWarning, "%s(): Argument #%d%s must be passed by reference, value given", fn.FullName(), i+1, fn.paramLabel(i))
+		}
+	}
+	for i, v := range args {
+		check(i, v)
+	}
+	if more != nil {
+		next := len(args)
+		for key, slot := range more.Entries() {
+			check(fn.argumentPosition(key, next), *slot)
+			next++
+		}
+	}
+	return vm.exception == nil
+}
+
+// open starts a call of c, holding what the call needs alive.
+func (vm *VM) open(f *Frame, c *Callable, flags FrameFlags) {
+	switch {
+	case c.Func.IsTrampoline():
+		f.closure = value.Address(vm.NewString(c.magicName))
+		flags |= HasName
+	case c.Closure != nil:
+		f.closure = value.Address(c.Closure.Retain())
+		flags |= HasClosure
+	}
+	if c.This != nil && flags&HasClosure == 0 {
+		c.This.Retain()
+		flags |= OwnsThis
+	}
+	f.Open(c.Func, uintptr(receiverOf(c.This, c.Class)), flags)
+}
+
+// CallMethod calls a known method of o, whatever its visibility.
+func (vm *VM) CallMethod(o *Object, method *Func, args ...Value) (Value, error) {
+	c := methodCallable(o, method)
+	return vm.Call(&c, args...)
+}
+
+func methodCallable(o *Object, method *Func) Callable {
+	if method.Is(bytecode.Static) {
+		return Callable{Func: method, Class: ClassOf(o)}
+	}
+	return Callable{Func: method, This: o}
+}
+
+// Invoke calls the method of o with that name, whatever its visibility.
+func (vm *VM) Invoke(o *Object, name string, args ...Value) (Value, error) {
+	if method := ClassOf(o).Method(name); method != nil {
+		return vm.CallMethod(o, method, args...)
+	}
+	var c Callable
+	if problem := vm.findMethod(&c, ClassOf(o), o, name, nil); problem != "" {
+		return value.Undef, vm.Throw("Error", "%s", problem)
+	}
+	return vm.Call(&c, args...)
+}
+
+// CallValue resolves a callable value and calls it.
+func (vm *VM) CallValue(callable Value, args ...Value) (Value, error) {
+	c, problem := vm.Resolve(callable)
+	if problem != "" {
+		if vm.exception != nil {
+			return value.Undef, ErrThrown
+		}
+		return value.Undef, vm.Throw("Error", "Invalid callback %s, %s", vm.CallableName(callable), problem)
+	}
+	return vm.Call(&c, args...)
+}
+
+// Discard releases a call's result and passes on its error.
+func (vm *VM) Discard(result Value, err error) error {
+	vm.Release(result)
+	return err
+}
+
+// Truth converts a call's result to a bool and releases it.
+func (vm *VM) Truth(result Value, err error) (bool, error) {
+	truth := vm.ToBool(result)
+	vm.Release(result)
+	return truth, err
+}

@@ -1,0 +1,167 @@
+package vm
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+type autoloadState struct {
+	load    func(vm *VM, name *String)
+	loading []string
+}
+
+// SetAutoloader installs the function that tries to declare a missing class.
+func (vm *VM) SetAutoloader(load func(vm *VM, name *String)) { vm.autoload.load = load }
+
+// FindClass gives the declared class of that name, or nil. It does not autoload.
+func (vm *VM) FindClass(name string) *Class {
+	name = trimRoot(name)
+	if c := vm.classes.getFolded(name); c != nil {
+		return c
+	}
+	return vm.builtinClass(name)
+}
+
+// BuiltinClass gives a builtin class that must exist.
+func (vm *VM) BuiltinClass(name string) *Class {
+	c := vm.builtinClass(name)
+	if c == nil {
+		panic("tusker: no builtin class " + name)
+	}
+	return c
+}
+
+// InstanceOf reports whether v is an instance of the named builtin class.
+func (vm *VM) InstanceOf(v Value, class string) bool {
+	return v.IsObject() && ClassOf(v.Obj()).Extends(vm.BuiltinClass(class))
+}
+
+// LoadClass is FindClass with autoloading, which may throw.
+func (vm *VM) LoadClass(name string) *Class {
+	if c := vm.FindClass(name); c != nil {
+		return c
+	}
+	name = trimRoot(name)
+	a, key := &vm.autoload, Lower(name)
+	if a.load == nil || name == "" || strings.ContainsFunc(name, notInClassName) || slices.Contains(a.loading, key) {
+		return nil
+	}
+	a.loading = append(a.loading, key)
+	s := vm.NewString(name)
+	vm.WithoutException(func() { a.load(vm, s) })
+	vm.ReleaseString(s)
+	a.loading = slices.DeleteFunc(a.loading, func(k string) bool { return k == key })
+	return vm.classes.get(key)
+}
+
+func notInClassName(r rune) bool {
+	return r < 0x80 && r != '_' && r != '\\' && uint(r-'0') > 9 && uint(r|0x20-'a') >= 26
+}
+
+// NeedClass is LoadClass, and throws if there is no such class.
+func (vm *VM) NeedClass(name string) (*Class, error) {
+	if c := vm.LoadClass(name); c != nil {
+		return c, nil
+	}
+	if vm.exception != nil {
+		return nil, ErrThrown
+	}
+	return nil, vm.Throw("Error", `Class "%s" not found`, trimRoot(name))
+}
+
+// UserClasses yields the classes that the script has declared or aliased, under
+// their folded names.
+func (vm *VM) UserClasses() iter.Seq2[string, *Class] { return vm.classes.all() }
+
+// AliasClass gives a class another name, and reports false if that is in use.
+func (vm *VM) AliasClass(c *Class, alias string) bool {
+	if vm.FindClass(alias) != nil {
+		return false
+	}
+	name := vm.Engine.ClassName(trimRoot(alias))
+	name.Aliased.Store(1)
+	vm.classes.set(name.Key, c)
+	return true
+}
+
+// named gives the class that a name means in this VM, without autoloading.
+func (vm *VM) named(n *Name) *Class {
+	w := vm.word(n.Slot)
+	if *w == 0 {
+		*w = value.Address(vm.FindClass(n.Key))
+	}
+	return value.At[Class](*w)
+}
+
+// isA is instanceof against a name, aliases included.
+func (vm *VM) isA(c *Class, n *Name) bool {
+	if c.Is(n) {
+		return true
+	}
+	if n.Aliased.Load() == 0 {
+		return false
+	}
+	target := vm.named(n)
+	return target != nil && c.Extends(target)
+}
+
+var scopeWords = [...]string{bytecode.ScopeSelf: "self", bytecode.ScopeParent: "parent", bytecode.ScopeStatic: "static"}
+
+func scopeWord(name string) int {
+	return slices.IndexFunc(scopeWords[:], func(word string) bool { return EqualFold(word, name) })
+}
+
+// scopeClass resolves self, parent or static. On failure it gives the reason,
+// which follows a verb in the message.
+func scopeClass(f *Frame, which int) (*Class, string) {
+	switch {
+	case f == nil || f.Func().Scope == nil:
+		return nil, `"` + scopeWords[which] + `" when no class scope is active`
+	case which == bytecode.ScopeSelf:
+		return f.Func().Scope, ""
+	case which == bytecode.ScopeStatic && f.CalledClass() != nil:
+		return f.CalledClass(), ""
+	case which == bytecode.ScopeStatic:
+		return f.Func().Scope, ""
+	case f.Func().Scope.Parent == nil:
+		return nil, `"parent" when current class scope has no parent`
+	}
+	return f.Func().Scope.Parent, ""
+}
+
+// ResolveClass is NeedClass that also knows self, parent and static.
+func (vm *VM) ResolveClass(name string) (*Class, error) {
+	which := scopeWord(name)
+	if which < 0 {
+		return vm.NeedClass(name)
+	}
+	c, problem := scopeClass(vm.scopeFrame(), which)
+	if c == nil {
+		return nil, vm.Throw("Error", "Cannot access %s", problem)
+	}
+	return c, nil
+}
+
+// classOperand resolves a class operand, or throws and gives nil.
+func (vm *VM) classOperand(f *Frame, in *bytecode.Instr, o bytecode.Operand) *Class {
+	switch o.Kind() {
+	case bytecode.Const:
+		w := vm.word(f.Func().sites[in.PC].Slot)
+		if *w == 0 {
+			c, _ := vm.NeedClass(f.Func().text(o))
+			*w = value.Address(c)
+		}
+		return value.At[Class](*w)
+	case bytecode.Scope:
+		c, problem := scopeClass(f, o.Index())
+		if c == nil {
+			vm.fail("Cannot access %s", problem)
+		}
+		return c
+	}
+	return value.Pointee[Class](*f.at(o))
+}

@@ -1,0 +1,143 @@
+package vm
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+// Constant is a global constant in one VM.
+type Constant struct {
+	Name       string
+	Value      Value
+	File       string
+	Attributes []bytecode.Attribute
+	Builtin    *BuiltinConst
+	Extension  *Extension
+}
+
+// constantKey folds the namespace, which alone is case-insensitive.
+func constantKey(name string) string {
+	i := strings.LastIndexByte(name, '\\') + 1
+	return Lower(name[:i]) + strings.Clone(name[i:])
+}
+
+func (e *Engine) builtinConst(name string) (*BuiltinConst, *Extension) {
+	for _, x := range e.Extensions {
+		if i, ok := slices.BinarySearchFunc(x.Consts, name, func(c BuiltinConst, key string) int { return strings.Compare(c.Name, key) }); ok {
+			return &x.Consts[i], x
+		}
+	}
+	return nil, nil
+}
+
+func (c *BuiltinConst) fixed() Value {
+	switch c.Tag {
+	case value.TagFloat:
+		return value.Float(c.Float)
+	case value.TagString:
+		return value.Literal(c.String)
+	}
+	return value.Raw(uint64(c.Int), c.Tag)
+}
+
+// fixedConstant gives a builtin constant that the compiler may substitute.
+func (e *Engine) fixedConstant(name string) (Value, bool) {
+	c, _ := e.builtinConst(name)
+	if c == nil || c.Get != nil || c.Deprecated != "" {
+		return value.Undef, false
+	}
+	return c.fixed(), true
+}
+
+// FindConstant gives the global constant of that name, or nil.
+func (vm *VM) FindConstant(name string) *Constant {
+	name = trimRoot(name)
+	key := constantKey(name)
+	if c := vm.constants.get(key); c != nil {
+		return c
+	}
+	for _, literal := range [...]Value{value.True, value.False, value.Null} {
+		if EqualFold(name, ValueName(literal)) {
+			return &Constant{Name: strings.ToUpper(name), Value: literal}
+		}
+	}
+	if f := vm.UserFrame(); name == "__COMPILER_HALT_OFFSET__" && f != nil && f.Func().Decl.Unit.HaltOffset > 0 {
+		return &Constant{Name: key, Value: value.Int(f.Func().Decl.Unit.HaltOffset)}
+	}
+	builtin, x := vm.Engine.builtinConst(name)
+	if builtin == nil {
+		return nil
+	}
+	c := &Constant{Name: builtin.Name, Value: builtin.fixed(), Builtin: builtin, Extension: x}
+	if builtin.Get != nil {
+		c.Value = builtin.Get(vm)
+	}
+	vm.constants.set(key, c)
+	return c
+}
+
+// UserConstants yields the constants that the script has defined.
+func (vm *VM) UserConstants() iter.Seq[*Constant] {
+	return func(yield func(*Constant) bool) {
+		for c := range vm.constants.values() {
+			if c.Builtin == nil && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// Define takes v and makes it a constant. If the name is in use it warns and gives nil.
+func (vm *VM) Define(name string, v Value) *Constant {
+	if vm.FindConstant(name) != nil || name == "__COMPILER_HALT_OFFSET__" {
+		vm.Raise(EWarning, "Constant %s already defined, this will be an error in PHP 9", constantKey(name))
+		vm.Release(v)
+		return nil
+	}
+	c := &Constant{Name: strings.Clone(name), Value: v, File: vm.Position().File}
+	vm.constants.set(constantKey(name), c)
+	return c
+}
+
+// UseConstant warns if c is deprecated, and reports whether it is.
+func (vm *VM) UseConstant(c *Constant) (deprecated bool) {
+	if c.Builtin != nil && c.Builtin.Deprecated != "" {
+		vm.Raise(EDeprecated, "Constant %s is deprecated %s", c.Name, c.Builtin.Deprecated)
+		return true
+	}
+	attributes := c.Attributes
+	c.Attributes = nil // its message may name the constant itself
+	defer func() { c.Attributes = attributes }()
+	return vm.warnDeprecated(attributes, nil, false, func() string { return "Constant " + c.Name })
+}
+
+func opFetchConst(vm *VM, f *Frame, in *instr) Status {
+	fn := f.Func()
+	cached := vm.slotValue(fn.sites[in.PC].Slot)
+	if !cached.IsUndef() {
+		return f.set(in, cached.Retain())
+	}
+	c := vm.FindConstant(fn.text(in.A))
+	if c == nil && in.B != 0 {
+		c = vm.FindConstant(fn.text(in.B))
+	}
+	if c == nil {
+		return vm.fail(`Undefined constant "%s"`, fn.text(in.A))
+	}
+	if !vm.UseConstant(c) && c.Name != "__COMPILER_HALT_OFFSET__" {
+		*cached = c.Value
+	}
+	return f.set(in, c.Value.Retain())
+}
+
+func opDeclareConst(vm *VM, f *Frame, in *instr) Status {
+	decl := &f.Func().Decl.Unit.Constants[in.Ext]
+	if c := vm.Define(decl.Name, vm.take(f, in.A)); c != nil {
+		c.Attributes = decl.Attributes
+	}
+	return Next
+}

@@ -1,0 +1,111 @@
+package vm
+
+import (
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tusker-php/tusker/internal/heap"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+// Engine is the code that VMs share. It keeps alive, and in place, every record
+// whose address is stored off-heap or in machine code.
+type Engine struct {
+	Extensions []*Extension
+	Loader     Loader
+	Tier       Tier              // nil for the interpreter alone; set before the first VM
+	Settings   map[string]string // from php.ini and -d; read-only once a VM exists
+
+	mu        sync.Mutex
+	nextSlot  atomic.Int32
+	names     map[nameKey]*Name
+	spellings map[nameKey]*Name
+	memberIDs map[memberKey]uint32
+	funcs     []*Func
+	entries   [2]uintptr // machine entry of interpreted functions and of builtins
+
+	builtins builtinCache
+	units    unitCache
+	linked   linkCache
+
+	// Members caches lookups for sites that see many classes; see MemberIndex.
+	Members [memberCacheSize]uintptr
+}
+
+// Slot is the offset of a word, or of a Value, that each VM has for itself and
+// that starts as zero.
+type Slot int32
+
+const slotBytes = 64 << 20
+
+func (e *Engine) newSlot(bytes int) Slot {
+	end := e.nextSlot.Add(int32(bytes))
+	if end > slotBytes-value.Size {
+		panic("tusker: too many declarations for one engine")
+	}
+	return Slot(end) - Slot(bytes) + value.Size // zero stays unused
+}
+
+func (vm *VM) word(s Slot) *uintptr { return value.At[uintptr](vm.slots + uintptr(s)) }
+
+func (vm *VM) slotValue(s Slot) *Value { return value.At[Value](vm.slots + uintptr(s)) }
+
+// own stores v, which it takes, in an empty slot until the request ends.
+func (vm *VM) own(s Slot, v Value) {
+	*vm.slotValue(s) = v
+	vm.ownedSlots = append(vm.ownedSlots, s)
+}
+
+// Name is a class, function or constant name, the same for all its spellings.
+// Its Slot caches what the name means in each VM.
+type Name struct {
+	Key     string // with the case folded where PHP ignores it
+	Slot    Slot
+	Aliased atomic.Uint32 // nonzero once any VM has given it to class_alias
+}
+
+type nameKind uint8
+
+const (
+	classNames nameKind = iota
+	funcNames
+	constNames
+)
+
+type nameKey struct {
+	kind nameKind
+	text string
+}
+
+func (e *Engine) name(kind nameKind, text string) *Name {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if n := e.spellings[nameKey{kind, text}]; n != nil {
+		return n
+	}
+	key, size := Lower(text), 8
+	if kind == constNames {
+		key, size = constantKey(text), value.Size
+	}
+	n := e.names[nameKey{kind, key}]
+	if n == nil {
+		if e.names == nil {
+			e.names, e.spellings = map[nameKey]*Name{}, map[nameKey]*Name{}
+		}
+		n = &Name{Key: key, Slot: e.newSlot(size)}
+		e.names[nameKey{kind, key}] = n
+	}
+	e.spellings[nameKey{kind, strings.Clone(text)}] = n
+	return n
+}
+
+// ClassName gives the record of a class name.
+func (e *Engine) ClassName(text string) *Name { return e.name(classNames, text) }
+
+func (e *Engine) allocData(size int) uintptr {
+	if e.Tier != nil {
+		return e.Tier.AllocData(size)
+	}
+	return heap.AllocShared(size)
+}

@@ -1,0 +1,207 @@
+package vm
+
+import (
+	"iter"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+// Func is a function in one class scope. A trait's method in each class, and a
+// closure in each scope that it is bound to, is a Func of its own, so that its
+// caches and machine code may take the scope as fixed.
+type Func struct {
+	Entry  atomic.Uintptr // machine code for a call
+	Resume atomic.Uintptr // machine code that continues a generator's frame, or zero
+	ByRef  uint64         // bit i: argument i is passed by reference; bit 63 stands for the rest
+
+	Decl       *bytecode.Function
+	Code       []bytecode.Instr
+	Name       *String // a trait's alias may differ from Decl's
+	Flags      bytecode.Flags
+	Scope      *Class
+	Prototype  *Func     // the topmost method that this one overrides or implements
+	Hooked     *Property // of a hook
+	NumParams  int       // without the variadic one
+	NumLocals  int
+	FrameBytes int
+	Checks     []*Check // of each parameter; nil where untyped
+	Returns    *Check
+
+	// ForeignThis is set where $this need not be an instance of Scope.
+	ForeignThis bool
+
+	Builtin   *Builtin
+	Extension *Extension // of a builtin or of a builtin class's abstract method
+	Tentative bool       // the return type is only tentative
+
+	Compiled atomic.Bool // it has machine code
+	Machine  any         // the Tier's record
+	warmth   int32       // racy by design: it only decides when to compile
+
+	engine   *Engine
+	path     *String
+	prepared atomic.Bool
+	mu       sync.Mutex
+	sites    []Site
+	statics  Slot
+	children []atomic.Pointer[Func]
+	variants *sync.Map // scopeKey to *Func, shared by all variants
+	defaults []Value   // of a builtin's parameters, where they are constant
+}
+
+type scopeKey struct {
+	scope   *Class
+	foreign bool
+}
+
+// NewFunc makes the record of decl in a scope. For a builtin, impl is its body.
+func (e *Engine) NewFunc(decl *bytecode.Function, scope *Class, impl *Builtin) *Func {
+	fn := &Func{
+		Decl: decl, Code: decl.Code, Name: value.Intern(decl.Name), Flags: decl.Flags, Scope: scope,
+		NumParams: len(decl.Params), NumLocals: len(decl.Locals), Builtin: impl,
+		FrameBytes: FrameHeader + decl.NumSlots()*value.Size,
+		Checks:     make([]*Check, len(decl.Params)), Returns: e.NewCheck(decl.ReturnType, scope),
+		children: make([]atomic.Pointer[Func], len(decl.Children)), engine: e, path: value.Intern(decl.Unit.Path),
+	}
+	for i, p := range decl.Params {
+		fn.Checks[i] = e.NewCheck(p.Type, scope)
+		if p.Flags.Has(bytecode.Variadic) {
+			fn.NumParams--
+		}
+		if p.Flags.Has(bytecode.PassByRef) && p.Flags.Has(bytecode.Variadic) {
+			fn.ByRef |= ^uint64(0) << min(i, 63)
+		} else if p.Flags.Has(bytecode.PassByRef) {
+			fn.ByRef |= 1 << min(i, 63)
+		}
+	}
+	if n := len(decl.Statics); n > 0 && !fn.Flags.Has(bytecode.Closure) {
+		fn.statics = e.newSlot(n * value.Size)
+	}
+	if impl != nil {
+		fn.bindDefaults()
+	}
+	e.mu.Lock()
+	e.funcs = append(e.funcs, fn)
+	e.setEntry(fn)
+	e.mu.Unlock()
+	return fn
+}
+
+// InScope gives the variant of a closure's or a file's code for another scope.
+func (fn *Func) InScope(scope *Class, foreignThis bool) *Func {
+	if scope == fn.Scope && foreignThis == fn.ForeignThis {
+		return fn
+	}
+	fn.mu.Lock()
+	defer fn.mu.Unlock()
+	if fn.variants == nil {
+		fn.variants = new(sync.Map)
+		fn.variants.Store(scopeKey{fn.Scope, fn.ForeignThis}, fn)
+	}
+	variant, ok := fn.variants.Load(scopeKey{scope, foreignThis})
+	if !ok {
+		fresh := fn.engine.NewFunc(fn.Decl, scope, fn.Builtin)
+		fresh.ForeignThis, fresh.variants = foreignThis, fn.variants
+		variant, _ = fn.variants.LoadOrStore(scopeKey{scope, foreignThis}, fresh)
+	}
+	return variant.(*Func)
+}
+
+// Child is a function or closure that fn's code declares.
+func (fn *Func) Child(i int) *Func {
+	if child := fn.children[i].Load(); child != nil {
+		return child
+	}
+	decl := fn.Decl.Children[i]
+	var child *Func
+	if decl.Flags.Has(bytecode.Closure) {
+		child = fn.engine.NewFunc(decl, fn.Scope, nil)
+		child.ForeignThis = fn.ForeignThis
+	} else {
+		child = fn.engine.NewFunc(decl, nil, nil)
+	}
+	fn.children[i].CompareAndSwap(nil, child)
+	return fn.children[i].Load()
+}
+
+// Is reports whether the function has any of the flags.
+func (fn *Func) Is(flags bytecode.Flags) bool { return fn.Flags.Has(flags) }
+
+// FullName is the name in messages: f, or A::f.
+func (fn *Func) FullName() string {
+	if fn.Scope != nil && !fn.Is(bytecode.TopLevel) {
+		return fn.Scope.DisplayName() + "::" + fn.Name.View()
+	}
+	return fn.Name.View()
+}
+
+// ParamAt is the parameter that takes argument i, counted from 0, or nil.
+func (fn *Func) ParamAt(i int) *bytecode.Parameter {
+	if i < fn.NumParams || fn.Is(bytecode.Variadic) {
+		return &fn.Decl.Params[min(i, fn.NumParams)]
+	}
+	return nil
+}
+
+// TakesRef reports whether argument i is passed by reference.
+func (fn *Func) TakesRef(i int) bool {
+	if i < 63 {
+		return fn.ByRef>>i&1 != 0
+	}
+	p := fn.ParamAt(i)
+	return p != nil && p.Flags.Has(bytecode.PassByRef)
+}
+
+// NeedsRef is TakesRef, less the builtins that accept a plain value too.
+func (fn *Func) NeedsRef(i int) bool {
+	return fn.TakesRef(i) && (fn.Builtin == nil || fn.Builtin.Traits&PrefersRef == 0)
+}
+
+// paramNamed gives the position of a named argument; the variadic parameter has no name.
+func (fn *Func) paramNamed(name string) (int, bool) {
+	for i := range fn.NumParams {
+		if fn.Decl.Params[i].Name == name {
+			return i, true
+		}
+	}
+	return fn.NumParams, false
+}
+
+// FindFunc gives the function of that name, or nil.
+func (vm *VM) FindFunc(name string) *Func {
+	name = trimRoot(name)
+	if fn := vm.functions.getFolded(name); fn != nil {
+		return fn
+	}
+	return vm.Engine.builtinFunc(name)
+}
+
+// UserFuncs yields the functions that the script has declared.
+func (vm *VM) UserFuncs() iter.Seq[*Func] { return vm.functions.values() }
+
+func (vm *VM) declareFunc(fn *Func) {
+	name := fn.Name.View()
+	if old := vm.FindFunc(name); old != nil {
+		where := Position{fn.Decl.Unit.Path, int64(fn.Decl.Line)}
+		if old.Builtin != nil {
+			vm.FatalAt(where, "Cannot redeclare function %s()", name)
+		}
+		vm.FatalAt(where, "Cannot redeclare function %s() (previously declared in %s:%d)", name, old.Decl.Unit.Path, old.Decl.Line)
+	}
+	vm.functions.set(Lower(name), fn)
+}
+
+// StaticVar is the slot of a static variable, which holds a reference once it
+// has a value. A closure's are in its object.
+func (vm *VM) StaticVar(fn *Func, closure *Object, i int) *Value {
+	if fn.Is(bytecode.Closure) {
+		return closure.Slot(ClosureCaptures + len(fn.Decl.Captures) + i)
+	}
+	return vm.slotValue(fn.StaticSlot(i))
+}
+
+// StaticSlot is where a function that is no closure keeps a static variable.
+func (fn *Func) StaticSlot(i int) Slot { return fn.statics + Slot(i*value.Size) }

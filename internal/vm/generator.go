@@ -1,0 +1,435 @@
+package vm
+
+import (
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/heap"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+// A suspended generator keeps its frame in a block of the heap. Resuming copies
+// the frame to the stack and a yield copies it back, so a running generator is an
+// ordinary frame, and calls from it need nothing special.
+
+// The hidden slots of a Generator.
+const (
+	GenFrame    = iota // points to the saved frame; null once finished
+	GenState           // an int of the Gen bits below
+	GenValue           // Undef until the first yield, and once finished
+	GenKey             //
+	GenNextKey         // an int
+	GenResult          // Undef unless it returned
+	GenDelegate        // what yield from is reading: an array, a generator, or the hidden object of an Iterator
+	GenPosition        // an int: the position in such an array, or whether such an Iterator has started
+	GenSlots
+)
+
+// Bits of a generator's state.
+const (
+	GenRunning = 1 << iota
+	GenStarted
+	GenAdvanced // it has gone past its first yield
+	GenClosing
+)
+
+// GeneratorHandlers are those of the class Generator.
+var GeneratorHandlers Handlers
+
+func init() {
+	GeneratorHandlers = Handlers{
+		HiddenSlots: GenSlots, NoClone: true, NotSerializable: true, NoDynamic: true,
+		NoNew:    `The "Generator" class is reserved for internal use and cannot be manually instantiated`,
+		Destruct: func(vm *VM, o *Object) { Generator{o}.destruct(vm) },
+		Dispose:  func(vm *VM, o *Object) { Generator{o}.abandon(vm) },
+		Iterate:  iterateGenerator,
+	}
+}
+
+// Generator is a Generator object.
+type Generator struct{ *Object }
+
+// Frame is the saved frame, or nil once finished. It is stale while running.
+func (g Generator) Frame() *Frame { return OrNil[Frame](*g.Slot(GenFrame), value.TagPointer) }
+
+// Has reports whether any of the state bits is set.
+func (g Generator) Has(bits int64) bool { return g.Slot(GenState).Int()&bits != 0 }
+
+func (g Generator) mark(set, unset int64) {
+	*g.Slot(GenState) = value.Int(g.Slot(GenState).Int()&^unset | set)
+}
+
+// GeneratorOf lends the generator that a frame with InGenerator belongs to.
+func (vm *VM) GeneratorOf(f *Frame) Generator { return Generator{vm.ObjectByID(int64(f.generator))} }
+
+func (fn *Func) sawGenerator(in *instr, o *Object) {
+	if saved := (Generator{o}).Frame(); saved != nil {
+		fn.sawCallee(in, saved.Func())
+	}
+}
+
+// moveFrame copies a frame, whose symbol table must follow its locals.
+func (vm *VM) moveFrame(to, from *Frame) {
+	n := from.Func().FrameBytes
+	copy(heap.Bytes(value.Address(to), n), heap.Bytes(value.Address(from), n))
+	if to.Flags&HasSymbols == 0 {
+		return
+	}
+	for _, entry := range value.At[Array](to.symbols).Entries() {
+		if entry.Tag() == value.TagPointer {
+			*entry = value.Raw(entry.Bits()-uint64(value.Address(from))+uint64(value.Address(to)), value.TagPointer)
+		}
+	}
+}
+
+func opGenerate(vm *VM, f *Frame, _ *instr) Status {
+	fn := f.Func()
+	saved := value.At[Frame](vm.Alloc(fn.FrameBytes))
+	flags := value.ObjectHosted
+	for _, h := range fn.Decl.Handlers {
+		if h.Kind == bytecode.Finally {
+			flags |= value.ObjectDestructs
+		}
+	}
+	o := vm.AllocObject(value.Address(vm.GeneratorClass()), flags, GenSlots)
+	clear(o.Slots())
+	*o.Slot(GenFrame), *o.Slot(GenState), *o.Slot(GenNextKey) = value.Pointer(saved), value.Int(0), value.Int(0)
+	if this := f.This(); this != nil && f.Flags&(OwnsThis|HasClosure) == 0 {
+		this.Retain()
+		f.Flags |= OwnsThis
+	}
+	f.Flags, f.generator = f.Flags&^Constructs|InGenerator, uint32(o.ID())
+	vm.moveFrame(saved, f)
+	return vm.exit(f, o.Value())
+}
+
+// GeneratorClass is the class Generator.
+func (vm *VM) GeneratorClass() *Class { return vm.known(&vm.Engine.builtins.generator, "Generator") }
+
+func opYield(vm *VM, f *Frame, in *instr) Status {
+	g := vm.GeneratorOf(f)
+	var v Value
+	if in.Mode == bytecode.ByRef {
+		v = *f.at(in.A)
+	} else {
+		v = orNull(vm.takeOptional(f, in.A))
+	}
+	key, next := vm.takeOptional(f, in.B), g.Slot(GenNextKey)
+	if key.IsUndef() {
+		key = *next
+	}
+	if key.IsInt() && key.Int() >= next.Int() {
+		*next = value.Int(key.Int() + 1)
+	}
+	vm.Store(g.Slot(GenValue), v)
+	vm.Store(g.Slot(GenKey), key)
+	if g.Has(GenClosing) {
+		return vm.fail("Cannot yield from finally block if the generator is being force closed")
+	}
+	return vm.suspend(g, f, in)
+}
+
+func (vm *VM) suspend(g Generator, f *Frame, in *instr) Status {
+	if vm.exception != nil {
+		return Threw
+	}
+	if in.Dst != 0 {
+		*f.at(in.Dst) = value.Null
+	}
+	vm.moveFrame(g.Frame(), f)
+	return vm.exit(f, value.Null)
+}
+
+func opYieldFrom(vm *VM, f *Frame, in *instr) Status {
+	g, source := vm.GeneratorOf(f), vm.take(f, in.A)
+	defer vm.Release(source)
+	delegate := source
+	switch {
+	case vm.exception != nil:
+		return Threw
+	case g.Has(GenClosing):
+		return vm.fail(`Cannot use "yield from" in a force closed generator`)
+	case !vm.IsIterable(source):
+		return vm.fail(`Can use "yield from" only with arrays and Traversables`)
+	case source.IsArray():
+	case ClassOf(source.Obj()).Handlers == &GeneratorHandlers:
+		inner := Generator{source.Obj()}
+		if inner.Frame() == nil {
+			return vm.give(f, in, vm.delegateResult(inner))
+		}
+		if inner.Leaf().Has(GenRunning) {
+			return vm.fail("Impossible to yield from the Generator being currently run")
+		}
+	default:
+		delegate = source.Retain()
+		state := vm.objectIteration(&delegate, false)
+		if vm.Lookup(orWrapper(state)) != nil {
+			delegate, state = state, delegate
+		}
+		vm.Release(state)
+		defer vm.Release(delegate)
+	}
+	if vm.exception == nil {
+		*g.Slot(GenDelegate), *g.Slot(GenPosition) = delegate.Retain(), value.Int(0)
+	}
+	return vm.suspend(g, f, in)
+}
+
+func orWrapper(state Value) value.Handle {
+	if !state.IsObject() {
+		return 0
+	}
+	return state.Obj().State
+}
+
+func (vm *VM) delegateResult(inner Generator) Value {
+	if inner.Slot(GenResult).IsUndef() {
+		vm.fail("Generator passed to yield from was aborted without proper return and is unable to continue")
+	}
+	return inner.Slot(GenResult).Retain()
+}
+
+func (vm *VM) finishGenerator(f *Frame, result Value) Status {
+	g := vm.GeneratorOf(f)
+	*g.Slot(GenResult) = vm.Unwrap(result)
+	g.freeFrame(vm)
+	return vm.leave(f, value.Null)
+}
+
+func (g Generator) freeFrame(vm *VM) {
+	saved := g.Frame()
+	*g.Slot(GenFrame) = value.Null
+	g.Flags &^= value.ObjectDestructs
+	if g.Flags&value.ObjectWeak == 0 {
+		g.Flags &^= value.ObjectHosted
+	}
+	vm.Free(value.Address(saved), saved.Func().FrameBytes)
+}
+
+// inner is the generator that g is delegating to, if any.
+func (g Generator) inner() (Generator, bool) {
+	d := *g.Slot(GenDelegate)
+	return Generator{d.Obj()}, d.IsObject() && ClassOf(d.Obj()).Handlers == &GeneratorHandlers
+}
+
+// Leaf is the innermost unfinished generator that g is delegating to, or g.
+func (g Generator) Leaf() Generator {
+	for {
+		inner, ok := g.inner()
+		if !ok || inner.Frame() == nil {
+			return g
+		}
+		g = inner
+	}
+}
+
+// run executes g's own code from its suspension to the next. A pending exception
+// is thrown at the suspension.
+func (g Generator) run(vm *VM) {
+	if vm.Descend() != nil {
+		return
+	}
+	g.Retain()
+	g.mark(GenRunning|GenStarted, 0)
+	size := g.Frame().Func().FrameBytes
+	if f := vm.top(); vm.fits(f, size) {
+		g.runAt(vm, f)
+	} else {
+		vm.onNextStack(size, func(f *Frame) Value { return g.runAt(vm, f) })
+	}
+	g.mark(0, GenRunning)
+	vm.Ascend()
+	vm.Release(g.Value())
+}
+
+func (g Generator) runAt(vm *VM, f *Frame) Value {
+	vm.moveFrame(f, g.Frame())
+	f.prev = value.Address(vm.cur)
+	pc := f.PC + 1
+	if closing := g.Has(GenClosing); vm.exception != nil || closing {
+		vm.cur = f
+		if f.Instr().Dst != 0 {
+			vm.DropResults(f, f.Instr())
+		}
+		if pc = vm.findHandler(f, f.Func().Decl.LiveAcross(f.PC), closing); pc < 0 {
+			vm.finishGenerator(f, value.Undef)
+			return value.Undef
+		}
+	}
+	return vm.Continue(f, pc)
+}
+
+// pull takes the next element of an array or an Iterator that g delegates to.
+func (g Generator) pull(vm *VM) bool {
+	delegate, position := *g.Slot(GenDelegate), g.Slot(GenPosition)
+	var key, v Value
+	if delegate.IsArray() {
+		if pos := delegate.Arr().Seek(int(position.Int())); pos < delegate.Arr().End() {
+			key, v = delegate.Arr().KeyAt(pos).Retain(), delegate.Arr().SlotAt(pos).Retain()
+			*position = value.Int(pos + 1)
+		}
+	} else {
+		first := position.Int() == 0
+		*position = value.Int(1)
+		g.mark(GenRunning, 0)
+		key, v = vm.advance(vm.Lookup(delegate.Obj().State).(Iterator), first, true)
+		g.mark(0, GenRunning)
+	}
+	if v.IsUndef() {
+		return false
+	}
+	vm.Store(g.Slot(GenValue), vm.Unwrap(v))
+	vm.Store(g.Slot(GenKey), key)
+	return true
+}
+
+// send takes v as the result of the yield that g is suspended at.
+func (g Generator) send(vm *VM, v Value) {
+	if saved := g.Frame(); saved.Instr().Dst != 0 {
+		vm.Store(saved.at(saved.Instr().Dst), v)
+	} else {
+		vm.Release(v)
+	}
+}
+
+// resume runs until the next value is ready or g has finished. A pending
+// exception goes to the innermost generator first.
+func (g Generator) resume(vm *VM) {
+	for g.Frame() != nil {
+		leaf := g.Leaf()
+		if leaf.Has(GenRunning) {
+			vm.fail("Cannot resume an already running generator")
+			return
+		}
+		if inner, ok := leaf.inner(); ok && vm.exception == nil {
+			if inner.Slot(GenResult).IsUndef() {
+				vm.throw("ClosedGeneratorException", "Generator yielded from aborted, no return value available")
+			} else {
+				leaf.send(vm, inner.Slot(GenResult).Retain())
+			}
+		} else if !ok && !leaf.Slot(GenDelegate).IsUndef() && vm.exception == nil && leaf.pull(vm) {
+			return
+		}
+		vm.Store(leaf.Slot(GenDelegate), value.Undef)
+		leaf.run(vm)
+		if leaf.Frame() == nil {
+			continue
+		}
+		if leaf.Slot(GenDelegate).IsUndef() {
+			return
+		}
+		// It began a yield from. A generator that has started has its value ready.
+		if _, ok := leaf.inner(); ok && leaf.Leaf().ready() {
+			return
+		}
+	}
+}
+
+// ready reports whether a leaf has a value of its own to give.
+func (g Generator) ready() bool {
+	_, finishedInner := g.inner()
+	return g.Has(GenStarted) && !finishedInner
+}
+
+// Start runs g to its first yield, if it has not begun.
+func (g Generator) Start(vm *VM) {
+	if g.Frame() != nil && !g.Leaf().ready() && !g.Has(GenRunning) {
+		g.resume(vm)
+	}
+}
+
+// Advance is next(), with sent, which it borrows, as the yield's result unless it is Undef.
+func (g Generator) Advance(vm *VM, sent Value) error {
+	if g.Start(vm); g.Frame() == nil || vm.exception != nil {
+		return vm.Err()
+	}
+	if leaf := g.Leaf(); !sent.IsUndef() && !leaf.Has(GenRunning) && leaf.Slot(GenDelegate).IsUndef() {
+		leaf.send(vm, sent.Retain())
+	}
+	g.mark(GenAdvanced, 0)
+	g.resume(vm)
+	return vm.Err()
+}
+
+// Throw is throw(); it borrows the exception.
+func (g Generator) Throw(vm *VM, exception *Object) error {
+	g.Start(vm)
+	_ = vm.ThrowObject(exception.Retain())
+	g.mark(GenAdvanced, 0)
+	g.resume(vm)
+	return vm.Err()
+}
+
+// Peek starts g and lends its GenValue or GenKey, or gives null once finished.
+func (g Generator) Peek(vm *VM, slot int) Value {
+	if g.Start(vm); g.Frame() == nil {
+		return value.Null
+	}
+	return orNull(*g.Leaf().Slot(slot))
+}
+
+// Rewind is rewind().
+func (g Generator) Rewind(vm *VM) error {
+	if g.Start(vm); g.Has(GenAdvanced) && vm.exception == nil {
+		return vm.Throw("Exception", "Cannot rewind a generator that was already run")
+	}
+	return vm.Err()
+}
+
+// destruct runs the finally blocks around the suspension.
+func (g Generator) destruct(vm *VM) {
+	if g.Frame() != nil && g.Has(GenStarted) && !g.Has(GenRunning) {
+		vm.Store(g.Slot(GenDelegate), value.Undef)
+		g.mark(GenClosing, 0)
+		g.run(vm)
+	}
+}
+
+// abandon releases the saved frame without running any of its code.
+func (g Generator) abandon(vm *VM) {
+	saved := g.Frame()
+	if saved == nil || g.Has(GenRunning) {
+		return
+	}
+	*g.Slot(GenFrame) = value.Null
+	if saved.Instr().Dst != 0 {
+		vm.DropResults(saved, saved.Instr())
+	}
+	for t := saved.Func().Decl.LiveAcross(saved.PC); t != nil; t = t.Next {
+		vm.dropTemp(saved, t)
+	}
+	vm.ReleaseAll(saved.Slots(saved.Func().NumLocals))
+	vm.releaseHeader(saved, false)
+	vm.Free(value.Address(saved), saved.Func().FrameBytes)
+}
+
+type generatorIterator struct{ o *Object }
+
+func iterateGenerator(vm *VM, o *Object, byRef bool) Iterator {
+	switch saved := (Generator{o}).Frame(); {
+	case saved == nil:
+		vm.throw("Exception", "Cannot traverse an already closed generator")
+	case byRef && !saved.Func().Is(bytecode.ReturnsRef):
+		vm.throw("Exception", "You can only iterate a generator by-reference if it declared that it yields by-reference")
+	default:
+		return generatorIterator{o.Retain()}
+	}
+	return nil
+}
+
+func (it generatorIterator) Rewind(vm *VM) error { return Generator{it.o}.Rewind(vm) }
+func (it generatorIterator) Next(vm *VM) error   { return Generator{it.o}.Advance(vm, value.Undef) }
+
+func (it generatorIterator) Valid(vm *VM) (bool, error) {
+	Generator{it.o}.Start(vm)
+	return Generator{it.o}.Frame() != nil && vm.exception == nil, vm.Err()
+}
+
+func (it generatorIterator) Current(vm *VM) (Value, error) {
+	return Generator{it.o}.Peek(vm, GenValue).Retain(), nil
+}
+
+func (it generatorIterator) Key(vm *VM) (Value, error) {
+	return Generator{it.o}.Peek(vm, GenKey).Retain(), nil
+}
+
+func (it generatorIterator) Free(vm *VM)             { vm.Release(it.o.Value()) }
+func (it generatorIterator) Trace(visit func(Value)) { visit(it.o.Value()) }

@@ -1,0 +1,262 @@
+package vm
+
+import (
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+// propMember describes p for an access that only needs its slot.
+func propMember(class *Class, p *Property, offset int32) Member {
+	m := Member{Class: class, Prop: p, Offset: offset, Accept: value.TagAny, Overwrite: value.TagAny | value.TagUninit}
+	if p.Check != nil {
+		m.Accept = p.Check.Tags
+		if n := p.Check.SoleClass(); n != nil {
+			m.AcceptClass = n.Slot
+		}
+	}
+	if p.Is(bytecode.Readonly) {
+		m.Overwrite = value.TagUninit
+	}
+	return m
+}
+
+// PlainProperty describes the property that an instruction of fn names in class,
+// if the access only needs its slot whenever that holds a value.
+func (fn *Func) PlainProperty(in *instr, class *Class) (Member, bool) {
+	if in.B.Kind() != bytecode.Const || !fn.Decl.Consts[in.B.Index()].IsString() {
+		return Member{}, false
+	}
+	p, _ := class.propertyFor(fn.text(in.B), fn.Scope)
+	if p == nil || p.Index < 0 || p.Hooked() || class.Handlers.ReadProp != nil || class.Handlers.WriteProp != nil {
+		return Member{}, false
+	}
+	m := propMember(class, p, value.OffObjectSlots+int32(p.Index)*value.Size)
+	switch writable := p.WritableFrom(fn.Scope); accessOf(in) {
+	case writesProp:
+		return m, writable
+	case entersProp:
+		// Here Overwrite lists the values that may be entered.
+		if m.Overwrite = value.TagArray | value.TagObject; !writable || p.Is(bytecode.Readonly) {
+			m.Overwrite = value.TagObject
+		}
+	}
+	return m, true
+}
+
+// plainSlot gives the property's slot from the instruction's cache, which it
+// fills, or nil.
+func plainSlot(f *Frame, in *instr, o *Object) (*Value, *Member) {
+	fn, class := f.Func(), ClassOf(o)
+	m := fn.member(in, class)
+	if m == nil {
+		found, ok := fn.PlainProperty(in, class)
+		if !ok {
+			return nil, nil
+		}
+		fn.remember(in, found)
+		m = fn.member(in, class)
+	}
+	if m == nil { // another VM's entry took its place in a full cache
+		return nil, nil
+	}
+	return o.Slot(m.Prop.Index), m
+}
+
+// onProperty consumes A and B, and gives what access makes of them. For anything
+// but an object it calls otherwise.
+func (vm *VM) onProperty(f *Frame, in *instr, target Value, access func(*Object, *String) Value, otherwise func(*String) Value) Value {
+	target.Retain()
+	name := vm.takeName(f, in.B)
+	result := value.Undef
+	switch {
+	case vm.exception != nil:
+	case target.IsObject():
+		result = access(target.Obj(), name)
+	default:
+		result = otherwise(name)
+	}
+	vm.ReleaseString(name)
+	if target.Is(value.TagCounted) && target.RefCount() == 1 && result.Tag() == value.TagPointer {
+		result = orNull(*value.Pointee[Value](result)).Retain()
+	}
+	vm.Release(target)
+	return result
+}
+
+// objectOperand lends the value of the place A. An undefined variable warns if
+// it is also read.
+func (vm *VM) objectOperand(f *Frame, in *instr, reads bool) Value {
+	if !in.A.InFrame() {
+		return f.peek(in.A)
+	}
+	if reads && in.A.Kind() == bytecode.Local {
+		return vm.read(f, in.A)
+	}
+	return orNull(f.place(in.A).Deref())
+}
+
+func (vm *VM) notAnObject(verb string, target Value) func(*String) Value {
+	return func(name *String) Value {
+		vm.fail(`Attempt to %s property "%s" on %s`, verb, name.View(), ValueName(target))
+		return value.Undef
+	}
+}
+
+func opFetchProp(vm *VM, f *Frame, in *instr) Status {
+	target := vm.takeIn(f, in.A, in.Mode == bytecode.Quiet)
+	result := vm.onProperty(f, in, target, func(o *Object, name *String) Value {
+		if slot, _ := plainSlot(f, in, o); slot != nil && slot.Exists() {
+			return slot.Deref().Retain()
+		}
+		if f.Func().Is(bytecode.ConstExpr) && ClassOf(o).Kind != bytecode.KindEnum {
+			vm.fail("Fetching properties on non-enums in constant expressions is not allowed")
+			return value.Undef
+		}
+		return vm.ReadProperty(o, name, f.Func().Scope, in.Mode)
+	}, func(name *String) Value {
+		if in.Mode != bytecode.Quiet {
+			vm.Raise(EWarning, `Attempt to read property "%s" on %s`, name.View(), ValueName(target))
+		}
+		return value.Null
+	})
+	vm.Release(target)
+	return f.set(in, result)
+}
+
+func opIssetProp(vm *VM, f *Frame, in *instr) Status {
+	target, test := vm.takeIn(f, in.A, true), PropIsset
+	if in.Mode == bytecode.Empty {
+		test = PropNonEmpty
+	}
+	result := vm.onProperty(f, in, target, func(o *Object, name *String) Value {
+		if slot, _ := plainSlot(f, in, o); slot != nil && slot.Exists() {
+			return vm.issetResult(in, *slot)
+		}
+		return value.Bool(vm.HasProperty(o, name, f.Func().Scope, test) == (test == PropIsset))
+	}, func(*String) Value { return value.Bool(test != PropIsset) })
+	vm.Release(target)
+	return f.set(in, result)
+}
+
+func opAssignProp(vm *VM, f *Frame, in *instr) Status {
+	target := vm.objectOperand(f, in, false).Retain()
+	v := vm.take(f, in.C)
+	result := vm.onProperty(f, in, target, func(o *Object, name *String) Value {
+		if slot, m := plainSlot(f, in, o); slot != nil && slot.Is(m.Overwrite) && (v.Is(m.Accept) || vm.Accepts(m.Prop.Check, v, nil)) {
+			return vm.storeIn(slot, v.Retain(), false)
+		}
+		return vm.writeProperty(o, name, f.Func().Scope, v, f.strict())
+	}, vm.notAnObject("assign", target))
+	vm.Release(v)
+	return vm.finishPropWrite(f, in, target, result)
+}
+
+func (vm *VM) finishPropWrite(f *Frame, in *instr, target, result Value) Status {
+	vm.Release(target)
+	vm.drop(f, in.A)
+	return vm.give(f, in, result)
+}
+
+func opUpdateProp(vm *VM, f *Frame, in *instr) Status {
+	target, op, verb := vm.objectOperand(f, in, true).Retain(), bytecode.Op(in.Ext), "assign"
+	if isStep(op) {
+		verb = "increment/decrement"
+	}
+	operand := vm.takeOptional(f, in.C)
+	result := vm.onProperty(f, in, target, func(o *Object, name *String) Value {
+		if slot, m := plainSlot(f, in, o); slot != nil && slot.Is(m.Overwrite&value.TagAny) {
+			return vm.update(slot, m.Prop, op, operand, f.strict())
+		}
+		return vm.updateProperty(o, name, f.Func().Scope, op, operand, f.strict())
+	}, vm.notAnObject(verb, target))
+	vm.Release(operand)
+	return vm.finishPropWrite(f, in, target, result)
+}
+
+func opPropPlace(vm *VM, f *Frame, in *instr) Status {
+	target := vm.objectOperand(f, in, in.Mode != bytecode.Write)
+	otherwise := vm.notAnObject("modify", target)
+	if in.Mode == bytecode.ForUnset {
+		otherwise = func(*String) Value { return value.Null }
+	}
+	return vm.finishPlace(f, in, vm.onProperty(f, in, target, func(o *Object, name *String) Value {
+		if slot, m := plainSlot(f, in, o); slot != nil && slot.Is(m.Overwrite) && in.Ext != bytecode.UseRef {
+			return value.Pointer(slot)
+		}
+		return vm.propPlace(o, name, f.Func().Scope, in.Mode, in.Ext)
+	}, otherwise))
+}
+
+func opAssignPropRef(vm *VM, f *Frame, in *instr) Status {
+	target := vm.objectOperand(f, in, false).Retain()
+	source := vm.takeRef(f, in)
+	result := vm.onProperty(f, in, target, func(o *Object, name *String) Value {
+		scope := f.Func().Scope
+		if !source.IsRef() {
+			return vm.writeProperty(o, name, scope, source, f.strict())
+		}
+		place := vm.propPlace(o, name, scope, bytecode.Write, bytecode.UseProp)
+		if place.Tag() != value.TagPointer {
+			if vm.exception == nil {
+				vm.fail("Cannot assign by reference to overloaded object")
+			}
+			return vm.Finish(place, ErrThrown)
+		}
+		a := vm.access(o, name, scope, true)
+		vm.bindProperty(value.Pointee[Value](place), a.p, o, source.Ref(), f.strict())
+		return vm.Finish(source.Deref().Retain(), vm.Err())
+	}, vm.notAnObject("modify", target))
+	vm.Release(source)
+	return vm.finishPropWrite(f, in, target, result)
+}
+
+func opUnsetProp(vm *VM, f *Frame, in *instr) Status {
+	vm.onProperty(f, in, vm.objectOperand(f, in, true), func(o *Object, name *String) Value {
+		_ = vm.UnsetProperty(o, name, f.Func().Scope)
+		return value.Null
+	}, func(*String) Value { return value.Null })
+	vm.drop(f, in.A)
+	return Next
+}
+
+func opInitHook(vm *VM, f *Frame, in *instr) Status {
+	parent, name := f.Func().Scope.Parent, f.Func().text(in.A)
+	if parent == nil {
+		return vm.fail(`Cannot use "parent" when current class scope has no parent`)
+	}
+	p := parent.Property(name)
+	switch {
+	case p == nil:
+		return vm.fail("Undefined property %s::$%s", parent.DisplayName(), name)
+	case p.Is(bytecode.Private):
+		return vm.fail("Cannot access private property %s::$%s", parent.DisplayName(), name)
+	}
+	hook := [...]*Func{p.Get, p.Set}[in.Ext]
+	if hook == nil {
+		hook = vm.Engine.plainHook(p, in.Ext == 1)
+	}
+	return vm.openAt(f, in, &Callable{Func: hook, This: f.This()}, 0)
+}
+
+// plainHook stands in for the hook that a parent's property lacks.
+func (e *Engine) plainHook(p *Property, set bool) *Func {
+	type key struct {
+		p   *Property
+		set bool
+	}
+	if fn, ok := p.Class.initializers.Load(key{p, set}); ok {
+		return fn.(*Func)
+	}
+	decl := &bytecode.Function{Name: "$" + p.Name.View() + "::get", Unit: &bytecode.Unit{}, Flags: bytecode.Public}
+	impl := func(vm *VM, f *Frame) Value { return vm.ReadProperty(f.This(), p.Name, p.Class, bytecode.Plain) }
+	if set {
+		decl.Name, decl.Params, decl.Required = "$"+p.Name.View()+"::set", []bytecode.Parameter{{Name: "value"}}, 1
+		impl = func(vm *VM, f *Frame) Value {
+			return vm.writeProperty(f.This(), p.Name, f.Prev().Func().Scope, *f.Slot(0), f.Prev().strict())
+		}
+	}
+	fn := e.NewFunc(decl, p.Class, &Builtin{Impl: impl})
+	fn.Hooked = p
+	kept, _ := p.Class.initializers.LoadOrStore(key{p, set}, fn)
+	return kept.(*Func)
+}

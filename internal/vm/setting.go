@@ -1,0 +1,92 @@
+package vm
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Setting is an ini setting of an extension.
+type Setting struct {
+	Name    string
+	Default string
+	Unset   bool   // the default is null rather than a string
+	Access  Access // who may change it; zero means all
+	// Apply, which is optional, vets a new value and acts on it. It runs for
+	// ini_set and, at start, for a value from php.ini or -d; not for the default.
+	Apply func(vm *VM, value string) bool
+}
+
+// Access holds PHP's INI_USER, INI_PERDIR and INI_SYSTEM bits.
+type Access uint8
+
+const (
+	AccessUser Access = 1 << iota
+	AccessPerDir
+	AccessSystem
+	AccessAll = AccessUser | AccessPerDir | AccessSystem
+)
+
+// FindSetting gives the setting of that name, or nil.
+func (e *Engine) FindSetting(name string) *Setting {
+	for _, x := range e.Extensions {
+		for _, group := range x.Settings {
+			for i := range group {
+				if group[i].Name == name {
+					return &group[i]
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (vm *VM) applySettings() {
+	vm.Precision, vm.SerializePrecision, vm.ErrorReporting, vm.assertions = 14, -1, EAll, 1
+	vm.Limit = 128 << 20
+	vm.settings = map[string]string{}
+	for name, text := range vm.Engine.Settings {
+		if s := vm.Engine.FindSetting(name); s != nil && (s.Apply == nil || s.Apply(vm, text)) {
+			vm.settings[s.Name] = text
+		}
+	}
+}
+
+// INI gives a setting's value, or "" if there is no such setting.
+func (vm *VM) INI(name string) string {
+	text, ok := vm.settings[name]
+	if !ok {
+		if s := vm.Engine.FindSetting(name); s != nil {
+			text = s.Default
+			vm.settings[s.Name] = text
+		}
+	}
+	return text
+}
+
+// SetINI changes a setting, whatever its Access, and reports whether it took the value.
+func (vm *VM) SetINI(name, text string) bool {
+	s := vm.Engine.FindSetting(name)
+	text = strings.Clone(text)
+	if s == nil || s.Apply != nil && !s.Apply(vm, text) {
+		return false
+	}
+	vm.settings[s.Name] = text
+	return true
+}
+
+// INIBool and INIInt read a setting as ParseBool and ParseInt do.
+func (vm *VM) INIBool(name string) bool { return ParseBool(vm.INI(name)) }
+func (vm *VM) INIInt(name string) int64 { return ParseInt(vm.INI(name)) }
+
+// ParseBool reads a setting that is on or off.
+func ParseBool(text string) bool {
+	return EqualFold(text, "on") || EqualFold(text, "yes") || EqualFold(text, "true") || ParseInt(text) != 0
+}
+
+// ParseInt reads the integer at the start of a setting, or gives 0.
+func ParseInt(text string) int64 {
+	text = strings.TrimSpace(text)
+	end := len(text) - len(strings.TrimLeft(strings.TrimLeft(text, "+-"), "0123456789"))
+	n, _ := strconv.ParseInt(text[:end], 10, 64)
+	return n
+}

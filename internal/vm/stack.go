@@ -1,0 +1,117 @@
+package vm
+
+import (
+	"github.com/tusker-php/tusker/internal/heap"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+const (
+	firstStackSize = 512 << 10
+	maxStackSize   = 8 << 20
+
+	// stackSlack lies beyond the limit, so that a builtin's defaults need no check.
+	stackSlack = 64 * value.Size
+
+	// maxNested bounds recursion through Go, whose stack overflow is fatal.
+	maxNested = 30_000
+)
+
+// Stack is a segment of frames. When one fills, calls go on in another.
+type Stack struct {
+	Size    int
+	Machine any // the Tier's native stack
+
+	base uintptr
+	next *Stack // kept, so that recursion around a boundary maps nothing
+}
+
+// NewStack maps a segment. End with FreeStack.
+func (vm *VM) NewStack(size int) *Stack {
+	s := &Stack{Size: size, base: heap.Map(size)}
+	if s.base == 0 {
+		vm.Owner.Exhausted(size, true)
+	}
+	return s
+}
+
+// FreeStack unmaps a segment and those that it grew.
+func (vm *VM) FreeStack(s *Stack) {
+	for first := s; s != nil; s = s.next {
+		if s != first {
+			vm.Charge(-s.Size)
+		}
+		heap.Unmap(s.base, s.Size)
+		if s.Machine != nil {
+			vm.tier.FreeStack(s)
+		}
+	}
+}
+
+// Stack is the segment in use.
+func (vm *VM) Stack() *Stack { return vm.stack }
+
+func (vm *VM) useStack(s *Stack) {
+	if vm.tier != nil {
+		vm.tier.UseStack(vm, s)
+	}
+	vm.stack, vm.stackLimit = s, s.base+uintptr(s.Size-stackSlack)
+}
+
+// top is where the next call from Go builds its frame.
+func (vm *VM) top() *Frame {
+	if s := vm.stack; vm.cur == nil || value.Address(vm.cur)-s.base >= uintptr(s.Size) {
+		return value.At[Frame](s.base)
+	}
+	return value.At[Frame](vm.cur.end())
+}
+
+func (vm *VM) fits(f *Frame, bytes int) bool { return value.Address(f)+uintptr(bytes) <= vm.stackLimit }
+
+// onNextStack calls run with the start of a segment that has room for bytes.
+func (vm *VM) onNextStack(bytes int, run func(start *Frame) Value) Value {
+	s := vm.stack
+	if s.next != nil && s.next.Size < bytes+2*stackSlack {
+		vm.dropNextStack(s)
+	}
+	if s.next == nil {
+		size := max(min(2*s.Size, maxStackSize), heap.Round(bytes+firstStackSize))
+		vm.Charge(size)
+		s.next = vm.NewStack(size)
+	}
+	vm.useStack(s.next)
+	result := run(value.At[Frame](s.next.base))
+	vm.useStack(s)
+	if s.next.next != nil {
+		vm.dropNextStack(s.next)
+	}
+	return result
+}
+
+func (vm *VM) dropNextStack(s *Stack) {
+	vm.Charge(-s.next.Size)
+	vm.FreeStack(s.next)
+	s.next = nil
+}
+
+// Overflow runs a call, whose arguments are in place, on the next segment.
+func (vm *VM) Overflow(f *Frame) Value {
+	vm.cur = f.Prev()
+	used := FrameHeader + int(f.NumArgs)*value.Size
+	return vm.onNextStack(max(used, f.Func().FrameBytes), func(moved *Frame) Value {
+		copy(heap.Bytes(value.Address(moved), used), heap.Bytes(value.Address(f), used))
+		return vm.Run(moved)
+	})
+}
+
+// Descend counts a level of recursion in Go, and throws if there are too many.
+// After success, call Ascend.
+func (vm *VM) Descend() error {
+	if vm.nested >= maxNested {
+		return vm.Throw("Error", "Maximum call stack size of %d bytes (zend.max_allowed_stack_size - zend.reserved_stack_size) reached. Infinite recursion?", maxStackSize)
+	}
+	vm.nested++
+	return nil
+}
+
+// Ascend undoes Descend.
+func (vm *VM) Ascend() { vm.nested-- }

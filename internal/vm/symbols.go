@@ -1,0 +1,121 @@
+package vm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+// A symbol table maps variable names to values. While a frame uses it, the
+// entries of that frame's locals point to their slots, so code keeps addressing
+// them directly. An included file borrows the table of the frame that includes it.
+
+// Globals lends the global symbol table.
+func (vm *VM) Globals() *Array { return vm.globals }
+
+// Symbols lends a frame's symbol table, making it if need be.
+func (vm *VM) Symbols(f *Frame) *Array {
+	if f.Flags&HasSymbols == 0 {
+		locals := f.Func().Decl.Locals
+		symbols := vm.NewMap(len(locals))
+		for i, name := range locals {
+			if name != "" {
+				vm.Set(symbols, value.Literal(name), value.Pointer(f.Slot(i)))
+			}
+		}
+		f.symbols = value.Address(symbols)
+		f.Flags |= HasSymbols
+	}
+	return value.At[Array](f.symbols)
+}
+
+func entryTarget(entry *Value) *Value {
+	if entry.Tag() == value.TagPointer {
+		return value.Pointee[Value](*entry)
+	}
+	return entry
+}
+
+// Variable lends a variable of a symbol table, or gives Undef.
+func Variable(symbols *Array, name *String) Value {
+	if entry := symbols.FindString(name); entry != nil {
+		return entryTarget(entry).Deref()
+	}
+	return value.Undef
+}
+
+// VariableSlot gives a variable's slot, defining it as null if need be.
+func (vm *VM) VariableSlot(symbols *Array, name *String) *Value {
+	slot := entryTarget(vm.Slot(symbols, name.Value()))
+	*slot = orNull(*slot)
+	return slot
+}
+
+// SetGlobal takes v and assigns it to a global variable.
+func (vm *VM) SetGlobal(name string, v Value) {
+	vm.Store(vm.VariableSlot(vm.globals, value.Intern(name)).Target(), v)
+}
+
+// CopySymbols gives the defined variables as an array.
+func (vm *VM) CopySymbols(symbols *Array) *Array {
+	a := vm.NewMap(symbols.Len())
+	for name, entry := range symbols.Entries() {
+		if v := *entryTarget(entry); !v.IsUndef() {
+			vm.Set(a, name.Str().Key(), v.Copy())
+		}
+	}
+	return a
+}
+
+// attach moves the variables that f has locals for into its slots.
+func (vm *VM) attach(f *Frame) {
+	symbols := value.At[Array](f.symbols)
+	for i, name := range f.Func().Decl.Locals {
+		if name == "" {
+			continue
+		}
+		key, slot := value.Literal(name), f.Slot(i)
+		entry := symbols.Find(key)
+		if entry == nil {
+			entry = vm.NewSlot(symbols, key)
+		} else if from := entryTarget(entry); from != slot {
+			*slot, *from = *from, value.Undef
+		}
+		*entry = value.Pointer(slot)
+	}
+}
+
+// detach moves f's locals back into its symbol table.
+func (vm *VM) detach(f *Frame) {
+	symbols := value.At[Array](f.symbols)
+	for i, name := range f.Func().Decl.Locals {
+		if name == "" {
+			continue
+		}
+		if key, v := value.Literal(name), *f.Slot(i); v.IsUndef() {
+			vm.Delete(symbols, key)
+		} else {
+			*vm.Slot(symbols, key), *f.Slot(i) = v, value.Undef
+		}
+	}
+}
+
+var superglobals = [...]string{"_GET", "_POST", "_COOKIE", "_FILES", "_SERVER", "_ENV", "_REQUEST"}
+
+// provideSuperglobal makes a superglobal at its first use.
+func (vm *VM) provideSuperglobal(name *String) {
+	if !strings.HasPrefix(name.View(), "_") {
+		return
+	}
+	i := slices.Index(superglobals[:], name.View())
+	if i < 0 || vm.life.superglobals>>i&1 != 0 {
+		return
+	}
+	vm.life.superglobals |= 1 << i
+	v := value.EmptyArray().Value()
+	if provide := vm.Config.Superglobal; provide != nil {
+		v = provide(vm, superglobals[i])
+	}
+	vm.SetGlobal(superglobals[i], v)
+}

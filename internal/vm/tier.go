@@ -1,0 +1,161 @@
+package vm
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+// MachineContext is the gate's part of a VM.
+type MachineContext struct {
+	Interrupt atomic.Int64
+	_         [15]uint64
+}
+
+// Tier runs warm code as machine code.
+type Tier interface {
+	// Warmup is how many calls and loop iterations a function gets interpreted.
+	Warmup() int32
+	// Compile gives fn machine code, and reports whether it has some.
+	Compile(vm *VM, fn *Func) bool
+	// Call runs a compiled function's frame, whose arguments are in place.
+	Call(vm *VM, f *Frame) Value
+	// Continue runs the rest of a compiled function's frame, from pc.
+	Continue(vm *VM, f *Frame, pc int32) Value
+	// UseStack makes machine code run on the native stack that goes with s.
+	UseStack(vm *VM, s *Stack)
+	// FreeStack frees that native stack.
+	FreeStack(s *Stack)
+	// AllocData gives zeroed memory that machine code reaches cheaply.
+	AllocData(size int) uintptr
+}
+
+// SetEntries gives every function that has no machine code an entry all the
+// same, so that compiled calls need no test.
+func (e *Engine) SetEntries(interpreted, builtin uintptr) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.entries = [2]uintptr{interpreted, builtin}
+	for _, fn := range e.funcs {
+		e.setEntry(fn)
+	}
+}
+
+func (e *Engine) setEntry(fn *Func) {
+	if fn.Builtin != nil {
+		fn.Entry.Store(e.entries[1])
+	} else {
+		fn.Entry.Store(e.entries[0])
+	}
+}
+
+// Request is something that a VM does at its next poll.
+type Request uint32
+
+const (
+	RequestCollect Request = 1 << iota
+	RequestTimeout
+	RequestSignal
+)
+
+// Interrupt makes the VM serve r soon. Any goroutine may call it.
+func (vm *VM) Interrupt(r Request) {
+	vm.requests.Or(uint32(r))
+	vm.Machine.Interrupt.Store(-1)
+}
+
+// Poll serves pending requests, which may run PHP code. A builtin that can take
+// long calls it now and then.
+func (vm *VM) Poll() error {
+	if vm.Machine.Interrupt.Load() < 0 {
+		vm.Machine.Interrupt.Store(0)
+		vm.serve(Request(vm.requests.Swap(0)))
+	}
+	return vm.Err()
+}
+
+// pendingFrees holds the values whose last count machine code could not drop
+// itself, in the order in which they are due.
+type pendingFrees struct {
+	count int
+	items [MaxPendingFrees]Value
+}
+
+// MaxPendingFrees bounds what machine code leaves to FinishFrees at once.
+const MaxPendingFrees = 128
+
+// FinishFrees completes the frees that machine code left.
+func (vm *VM) FinishFrees() {
+	var few [8]Value
+	items := append(few[:0], vm.pending.items[:vm.pending.count]...)
+	vm.pending.count = 0
+	vm.ReleaseAll(items)
+}
+
+// SetFrame makes f, at pc, the running frame, as machine code must before it
+// calls anything that may look at the stack.
+func (vm *VM) SetFrame(f *Frame, pc int32) { vm.cur, f.PC = f, pc }
+
+// Step runs one instruction for machine code.
+func (vm *VM) Step(f *Frame, in *bytecode.Instr) Status {
+	vm.cur, f.PC = f, in.PC
+	status := handlers[in.Op](vm, f, in)
+	if vm.exception != nil && status != Threw {
+		return vm.abandon(f, in, status)
+	}
+	return status
+}
+
+// Result hands over the value of the frame for which Step said Returned.
+func (vm *VM) Result() Value { return vm.result }
+
+// The layouts, for compiled code.
+const (
+	OffHeap         = int32(unsafe.Offsetof(VM{}.Heap))
+	OffSlots        = int32(unsafe.Offsetof(VM{}.slots))
+	OffStackLimit   = int32(unsafe.Offsetof(VM{}.stackLimit))
+	OffException    = int32(unsafe.Offsetof(VM{}.exception))
+	OffResult       = int32(unsafe.Offsetof(VM{}.result))
+	OffPendingCount = int32(unsafe.Offsetof(VM{}.pending) + unsafe.Offsetof(pendingFrees{}.count))
+	OffPendingItems = int32(unsafe.Offsetof(VM{}.pending) + unsafe.Offsetof(pendingFrees{}.items))
+
+	OffFrameFunc      = int32(unsafe.Offsetof(Frame{}.fn))
+	OffFramePrev      = int32(unsafe.Offsetof(Frame{}.prev))
+	OffFrameNumArgs   = int32(unsafe.Offsetof(Frame{}.NumArgs))
+	OffFrameFlags     = int32(unsafe.Offsetof(Frame{}.Flags))
+	OffFrameThis      = int32(unsafe.Offsetof(Frame{}.this))
+	OffFramePC        = int32(unsafe.Offsetof(Frame{}.PC))
+	OffFrameGenerator = int32(unsafe.Offsetof(Frame{}.generator))
+	OffFrameClosure   = int32(unsafe.Offsetof(Frame{}.closure))
+	FrameHeader       = bytecode.HeaderSlots * value.Size
+
+	OffFuncEntry  = int32(unsafe.Offsetof(Func{}.Entry))
+	OffFuncResume = int32(unsafe.Offsetof(Func{}.Resume))
+	OffFuncByRef  = int32(unsafe.Offsetof(Func{}.ByRef))
+
+	OffClassAncestors    = int32(unsafe.Offsetof(Class{}.ancestors))
+	OffClassAncestorMask = int32(unsafe.Offsetof(Class{}.ancestorMask))
+	OffClassHash         = int32(unsafe.Offsetof(Class{}.hash))
+	OffClassReady        = int32(unsafe.Offsetof(Class{}.Ready))
+	OffClassNumSlots     = int32(unsafe.Offsetof(Class{}.NumSlots))
+	OffClassObjectFlags  = int32(unsafe.Offsetof(Class{}.ObjectFlags))
+
+	OffMemberClass  = int32(unsafe.Offsetof(Member{}.Class))
+	OffMemberID     = int32(unsafe.Offsetof(Member{}.ID))
+	OffMemberOffset = int32(unsafe.Offsetof(Member{}.Offset))
+	OffMemberAccept = int32(unsafe.Offsetof(Member{}.Accept))
+	OffMemberTakes  = int32(unsafe.Offsetof(Member{}.AcceptClass))
+	OffMemberOver   = int32(unsafe.Offsetof(Member{}.Overwrite))
+	OffMemberMethod = int32(unsafe.Offsetof(Member{}.Method))
+
+	OffSiteA     = int32(unsafe.Offsetof(Site{}.A))
+	OffSiteB     = int32(unsafe.Offsetof(Site{}.B))
+	OffSiteR     = int32(unsafe.Offsetof(Site{}.R))
+	OffSiteFlags = int32(unsafe.Offsetof(Site{}.Flags))
+	OffSiteCount = int32(unsafe.Offsetof(Site{}.Count))
+
+	OffCacheID      = int32(unsafe.Offsetof(Cache{}.ID))
+	OffCacheEntries = int32(unsafe.Offsetof(Cache{}.entries))
+)

@@ -1,0 +1,147 @@
+// Package vm runs PHP: it holds classes, functions and one request's state,
+// gives each opcode its meaning, and interprets bytecode.
+//
+// An [Engine] is what a process shares: compiled files, linked classes and
+// machine code. A [VM] is one request, on one goroutine.
+//
+// An exception is a pending value in the VM. Functions report it as
+// [ErrThrown] or, where they return only a Value, as an undefined Value. A
+// warning can leave one pending too, through an error handler; whoever ran the
+// opcode or builtin notices that afterwards. Only a fatal error is a panic.
+package vm
+
+import (
+	"io"
+	"sync/atomic"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/heap"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+// Short names for the types that every file uses.
+type (
+	Value  = value.Value
+	String = value.String
+	Array  = value.Array
+	Object = value.Object
+)
+
+// VM is the state of one request. It never moves, so machine code addresses it.
+type VM struct {
+	Machine MachineContext // first, where the gate expects it
+	value.Heap
+
+	slots      uintptr // base of the per-VM words that Slot indexes
+	stackLimit uintptr
+	cur        *Frame
+	exception  *Object
+	result     Value // of the frame that just returned
+	pending    pendingFrees
+
+	Engine *Engine
+	Config Config
+	tier   Tier
+	stack  *Stack
+	nested int // calls that recurse in Go
+
+	// Settings that the engine reads often.
+	Precision          int
+	SerializePrecision int
+	ErrorReporting     int64
+	assertions         int64
+	traceWithoutArgs   bool
+
+	functions     table[*Func]
+	classes       table[*Class]
+	constants     table[*Constant]
+	included      table[struct{}]
+	globals       *Array
+	ownedSlots    []Slot // slots that hold a count
+	ownedBlocks   []*Array
+	autoload      autoloadState
+	guards        []magicGuard
+	evaluating    []*ClassConst
+	boundEarly    map[*bytecode.Class]int
+	reinitialized []reinitialized
+
+	// OnWeakFree hears of each object with value.ObjectWeak that is freed.
+	OnWeakFree func(vm *VM, o *Object)
+
+	resources resourceTable
+	settings  map[string]string
+	states    []any
+	errors    errorState
+	output    outputState
+	requests  atomic.Uint32 // Request bits
+	life      lifeState
+}
+
+// Config connects a VM to its host.
+type Config struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Args           []string // $argv
+	Env            []string // NAME=value
+	SAPI           string
+	// Superglobal gives the first value of $_SERVER and the like, at its first use.
+	Superglobal func(vm *VM, name string) Value
+}
+
+// New makes a VM. End with Close.
+func (e *Engine) New(c Config) *VM {
+	vm := &VM{Engine: e, Config: c, tier: e.Tier}
+	vm.Owner, vm.Host = (*host)(vm), (*host)(vm)
+	if vm.slots = heap.Map(slotBytes); vm.slots == 0 {
+		panic("tusker: the system has no address space left for a VM")
+	}
+	vm.useStack(vm.NewStack(firstStackSize))
+	vm.applySettings()
+	vm.globals = vm.NewMap(32)
+	return vm
+}
+
+// Close frees the VM's memory. It runs no PHP code; see Shutdown.
+func (vm *VM) Close() {
+	vm.FreeStack(vm.stack)
+	vm.Reset()
+	heap.Unmap(vm.slots, slotBytes)
+}
+
+// host keeps the heap's callbacks out of the VM's own methods.
+type host VM
+
+func (h *host) Exhausted(request int, system bool) {
+	vm := (*VM)(h)
+	limit := vm.Limit
+	vm.Limit = 0 // reporting the error needs memory too
+	if system {
+		vm.Fatal("Out of memory (allocated %d bytes) (tried to allocate %d bytes)", vm.Mapped(), request)
+	}
+	vm.life.restoreLimit = limit
+	vm.Fatal("Allowed memory size of %d bytes exhausted (tried to allocate %d bytes)", limit, uint64(request))
+}
+
+func (h *host) Grew() { (*VM)(h).considerCollecting() }
+
+// Key names a piece of per-VM state that an extension keeps. Declare it as a
+// package variable. If *T has a method Close(*VM), that runs when the request
+// ends, and must release the PHP values that the state holds.
+type Key[T any] struct{ id atomic.Int32 }
+
+var lastKey atomic.Int32
+
+// Get gives the VM's state, which starts as the zero T.
+func (k *Key[T]) Get(vm *VM) *T {
+	if k.id.Load() == 0 {
+		k.id.CompareAndSwap(0, lastKey.Add(1))
+	}
+	id := int(k.id.Load())
+	for len(vm.states) <= id {
+		vm.states = append(vm.states, nil)
+	}
+	if vm.states[id] == nil {
+		vm.states[id] = new(T)
+	}
+	return vm.states[id].(*T)
+}
