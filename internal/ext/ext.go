@@ -3,10 +3,14 @@ package ext
 
 import (
 	"github.com/tusker-php/tusker/internal/ext/core"
+	"github.com/tusker-php/tusker/internal/ext/tokenizer"
+	"github.com/tusker-php/tusker/internal/ext/tokenizer/highlight"
 	"github.com/tusker-php/tusker/internal/vm"
 )
 
 // All is every extension's table.
 var All = []*vm.Extension{
 	&core.Extension,
+	&tokenizer.Extension,
+	&highlight.Extension,
 }
