@@ -88,12 +88,11 @@ type scratch struct {
 	operands []bytecode.Operand
 	parts    []*syntax.Expr
 	lower    []byte
-	literals map[string]literal
 	// listTemplates caches the keys of list literals, by length.
 	listTemplates [maxTemplate + 1]value.Value
 }
 
-var scratches = sync.Pool{New: func() any { return &scratch{literals: map[string]literal{}} }}
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 // Compile compiles a file or an eval string. The unit is nil if the last diagnostic is an error.
 // It keeps no part of source.
@@ -122,7 +121,6 @@ func Compile(source, path string, o Options) (unit *bytecode.Unit, diagnostics [
 		}
 	}()
 	c.main()
-	clear(c.literals)
 	scratches.Put(c.scratch)
 	file.Release()
 	return c.unit, c.diagnostics

@@ -233,24 +233,7 @@ func (f *function) constant(v value.Value) operand {
 
 func (f *function) valueOf(o operand) value.Value { return f.consts[o.Index()] }
 
-// literal is an interned string, and its place in the function that used it last.
-type literal struct {
-	value   value.Value
-	user    *bytecode.Function
-	operand operand
-}
-
-func (c *compiler) stringConst(s string) operand {
-	l, known := c.literals[s]
-	if l.user != c.fn {
-		if !known {
-			l.value = value.Literal(s)
-		}
-		l.user, l.operand = c.fn, c.addConst(l.value)
-		c.literals[l.value.View()] = l
-	}
-	return l.operand
-}
+func (f *function) stringConst(s string) operand { return f.addConst(value.Literal(s)) }
 
 // fewLocals is the number of variables up to which a linear search beats a map.
 const fewLocals = 32

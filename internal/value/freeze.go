@@ -6,9 +6,17 @@ import (
 	"github.com/tusker-php/tusker/internal/heap"
 )
 
+// interned is an open-addressed set of strings. Compiling spends much of its
+// time here; unlike a map, it hashes once and holds nothing for Go's collector.
 var interned struct {
 	sync.Mutex
-	table map[string]*String
+	slots []internSlot // a power of two, at most half full
+	count int
+}
+
+type internSlot struct {
+	addr uintptr
+	hash uint32
 }
 
 // Intern gives the one frozen string with these bytes. It is never freed, so it
@@ -20,21 +28,43 @@ func Intern(text string) *String {
 	case 1:
 		return Char(text[0])
 	}
+	hash := hashBytes(text)
 	interned.Lock()
 	defer interned.Unlock()
-	s := interned.table[text]
-	if s == nil {
-		// The spare word lets compiled code copy and hash whole words.
-		s = At[String](heap.AllocShared(stringHeader + len(text) + 8))
-		*s = String{rc: frozen, len: len(text)}
-		copy(s.Bytes(), text)
-		s.Hash()
-		if interned.table == nil {
-			interned.table = map[string]*String{}
-		}
-		interned.table[s.View()] = s
+	if 2*interned.count >= len(interned.slots) {
+		growInterned()
 	}
-	return s
+	mask := uint32(len(interned.slots) - 1)
+	for i := hash & mask; ; i = (i + 1) & mask {
+		slot := &interned.slots[i]
+		if slot.hash == hash && At[String](slot.addr).View() == text {
+			return At[String](slot.addr)
+		}
+		if slot.addr == 0 {
+			// The spare word lets compiled code copy and hash whole words.
+			s := At[String](heap.AllocShared(stringHeader + len(text) + 8))
+			*s = String{rc: frozen, hash: hash, len: len(text)}
+			copy(s.Bytes(), text)
+			*slot = internSlot{Address(s), hash}
+			interned.count++
+			return s
+		}
+	}
+}
+
+func growInterned() {
+	slots := make([]internSlot, max(512, 2*len(interned.slots)))
+	mask := uint32(len(slots) - 1)
+	for _, slot := range interned.slots {
+		if slot.addr != 0 {
+			i := slot.hash & mask
+			for slots[i].addr != 0 {
+				i = (i + 1) & mask
+			}
+			slots[i] = slot
+		}
+	}
+	interned.slots = slots
 }
 
 // Literal is Intern as a Value.

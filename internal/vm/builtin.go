@@ -135,11 +135,10 @@ func (e *Engine) builtinFunc(name string) *Func {
 		return fn
 	}
 	for _, x := range e.Extensions {
-		i, ok := slices.BinarySearchFunc(x.Funcs, value.ViewBytes(folded), func(f Builtin, key string) int { return strings.Compare(f.Name, key) })
-		if !ok || e.disabled(x.Funcs[i].Name) {
+		impl := x.findFunc(value.ViewBytes(folded))
+		if impl == nil || e.disabled(impl.Name) {
 			continue
 		}
-		impl := &x.Funcs[i]
 		fn := e.NewFunc(CompileStub(impl.Source).Children[0], nil, impl)
 		fn.Extension = x
 		if b.funcs == nil {
@@ -149,6 +148,26 @@ func (e *Engine) builtinFunc(name string) *Func {
 		return fn
 	}
 	return nil
+}
+
+// takesValues reports whether a builtin function exists and has no parameter by
+// reference. It reads the declaration's text, which costs less than compiling it.
+func (e *Engine) takesValues(name string) bool {
+	folded := Lower(name)
+	for _, x := range e.Extensions {
+		if impl := x.findFunc(folded); impl != nil {
+			return !strings.Contains(impl.Source, "&") && !e.disabled(folded)
+		}
+	}
+	return false
+}
+
+func (x *Extension) findFunc(folded string) *Builtin {
+	i, ok := slices.BinarySearchFunc(x.Funcs, folded, func(f Builtin, key string) int { return strings.Compare(f.Name, key) })
+	if !ok {
+		return nil
+	}
+	return &x.Funcs[i]
 }
 
 func (e *Engine) disabled(function string) bool {

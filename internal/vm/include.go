@@ -52,7 +52,7 @@ func (vm *VM) compileUnit(source string, key unitKey) *compiledUnit {
 	}
 	unit, diagnostics := compile.Compile(source, key.path, compile.Options{
 		Eval: key.eval, ShortOpenTag: key.shortTag, SkipShebang: key.shebang, NoAssertions: !key.assertions,
-		Heap: &vm.Heap, Fold: vm.fold, Constant: vm.Engine.fixedConstant,
+		Heap: &vm.Heap, Fold: vm.fold, Constant: vm.Engine.fixedConstant, TakesValues: vm.Engine.takesValues,
 	})
 	u = &compiledUnit{source: strings.Clone(source), diagnostics: diagnostics}
 	if unit != nil {
