@@ -3,6 +3,9 @@ package ext
 
 import (
 	"github.com/tusker-php/tusker/internal/ext/core"
+	"github.com/tusker-php/tusker/internal/ext/hash"
+	"github.com/tusker-php/tusker/internal/ext/random"
+	"github.com/tusker-php/tusker/internal/ext/standard/password"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer/highlight"
 	"github.com/tusker-php/tusker/internal/vm"
@@ -13,4 +16,7 @@ var All = []*vm.Extension{
 	&core.Extension,
 	&tokenizer.Extension,
 	&highlight.Extension,
+	&random.Extension,
+	&hash.Extension,
+	&password.Extension,
 }
