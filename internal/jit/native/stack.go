@@ -1,0 +1,34 @@
+package native
+
+const (
+	pageSize = 4096
+	// MaxFrame is the size of the largest native frame.
+	MaxFrame = 16 << 10
+	// stackReserve lies below the limit, for the frame that fails its check, an
+	// unchecked leaf, stubs and the gate.
+	stackReserve = 3 * MaxFrame
+)
+
+// A Stack is memory for machine code to run on. Its pages cost nothing until used.
+type Stack struct{ mem []byte }
+
+// NewStack maps a stack that has size bytes above its limit.
+func NewStack(size int) (*Stack, error) {
+	mem, err := mapStack((size+pageSize-1)&^(pageSize-1) + stackReserve + pageSize)
+	if err != nil {
+		return nil, err
+	}
+	return &Stack{mem}, nil
+}
+
+// Top is the state of the empty stack, for Context.Restore.
+func (s *Stack) Top() State {
+	base := address(s.mem)
+	return State{sp: base + uintptr(len(s.mem)), limit: base + pageSize + stackReserve}
+}
+
+// Free unmaps the stack. No code may return to it afterwards.
+func (s *Stack) Free() {
+	unmap(s.mem)
+	s.mem = nil
+}

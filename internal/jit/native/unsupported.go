@@ -1,0 +1,15 @@
+//go:build !(linux && amd64)
+
+package native
+
+func mapCode() (writable []byte, executable uintptr, data []byte, err error) {
+	return nil, 0, nil, ErrUnsupported
+}
+
+func mapStack(int) ([]byte, error) { return nil, ErrUnsupported }
+
+func unmap([]byte) {}
+
+func writeGate([]byte, uintptr) int { return 0 }
+
+func enter(*Context, uintptr, uintptr) (r0, r1 uint64) { panic(ErrUnsupported) }
