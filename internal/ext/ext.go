@@ -5,7 +5,9 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/core"
 	"github.com/tusker-php/tusker/internal/ext/hash"
 	"github.com/tusker-php/tusker/internal/ext/random"
+	"github.com/tusker-php/tusker/internal/ext/spl"
 	"github.com/tusker-php/tusker/internal/ext/standard/password"
+	"github.com/tusker-php/tusker/internal/ext/standard/variable"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer/highlight"
 	"github.com/tusker-php/tusker/internal/vm"
@@ -14,6 +16,8 @@ import (
 // All is every extension's table.
 var All = []*vm.Extension{
 	&core.Extension,
+	&variable.Extension,
+	&spl.Extension,
 	&tokenizer.Extension,
 	&highlight.Extension,
 	&random.Extension,

@@ -1,0 +1,157 @@
+package value
+
+import "unsafe"
+
+// Packed reports whether the array has the list layout and a vector.
+func (a *Array) Packed() bool { return a.size > 0 || a.listLen > 0 }
+
+// CopyValues copies elements to another container, as Copy does for one.
+func CopyValues(to, from []Value) {
+	to = to[:len(from)]
+	for i, v := range from {
+		if v.tag&TagCounted != 0 {
+			v = v.Copy()
+		}
+		to[i] = v
+	}
+}
+
+// ExtendList adds n elements to a list with no holes. The caller must fill them
+// before any PHP code runs.
+func (h *Heap) ExtendList(a *Array, n int) []Value {
+	h.Grow(a, n)
+	a.listLen += uint32(n)
+	a.setRoom()
+	return a.list()[int(a.listLen)-n:]
+}
+
+// AddFrom takes v and adds it to a, under the key that from has at a position,
+// which a does not have.
+func (h *Heap) AddFrom(a, from *Array, pos int, v Value) {
+	if from.isHash() {
+		if b := &from.buckets()[pos]; b.hash&stringHashBit != 0 {
+			*h.addBucket(a, Value{b.key, TagString}.Retain().bits, b.hash) = v
+			return
+		}
+	}
+	*h.addInt(a, from.KeyAt(pos).Int()) = v
+}
+
+// Shift removes the first element of a Unique array that has one and renumbers
+// the int keys, as array_shift does. It hands over the value, which may be a reference.
+func (h *Heap) Shift(a *Array) Value {
+	list, dense := a.Vector()
+	if !dense || a.isHash() {
+		v := h.TakeAt(a, a.Seek(0))
+		h.Renumber(a)
+		return v
+	}
+	v := list[0]
+	copy(list, list[1:])
+	a.listLen--
+	a.pointer = 0
+	a.SetNextKey(int64(a.listLen))
+	if a.flags&arrayCursors != 0 {
+		h.MoveCursors(a, func(pos int) int { return max(pos-1, 0) })
+	}
+	return v
+}
+
+// Renumber closes the holes of a Unique array, numbers its int keys from 0, and
+// resets its internal pointer.
+func (h *Heap) Renumber(a *Array) {
+	a.pointer = 0
+	if a.holes != 0 {
+		h.closeHoles(a, a)
+	}
+	var next int64
+	if a.isHash() {
+		to := a.buckets()[:0]
+		for _, b := range a.buckets() {
+			if b.val.tag == TagUndef {
+				continue
+			}
+			if b.hash&stringHashBit == 0 {
+				b.key, b.hash = uint64(next), hashInt(next)
+				next++
+			}
+			to = append(to, b)
+		}
+		a.hashLen = uint32(len(to))
+		a.reindex()
+	} else {
+		list := a.list()
+		for _, v := range list {
+			if v.tag != TagUndef {
+				list[next] = v
+				next++
+			}
+		}
+		a.listLen = uint32(next)
+	}
+	a.holes = 0
+	a.SetNextKey(next)
+}
+
+// Splice replaces count elements of a Unique array, from the one at an offset,
+// with n nulls, and renumbers the int keys, as array_splice does. It hands over
+// the removed elements as an array. Afterwards offsets are positions.
+func (h *Heap) Splice(a *Array, offset, count, n int) (removed *Array) {
+	h.checkCapacity(a.Len() + n)
+	if a.isHash() || a.holes != 0 {
+		h.Renumber(a)
+	}
+	if a.isHash() {
+		removed = h.spliceHash(a, offset, count, n)
+	} else {
+		end := int(a.listLen)
+		removed = h.NewList(a.list()[offset : offset+count]...)
+		h.Grow(a, n-count)
+		all := Slice(a.data, max(end, end+n-count))
+		copy(all[offset+n:], all[offset+count:end])
+		for i := range n {
+			all[offset+i] = Null
+		}
+		a.listLen, a.pointer = uint32(end+n-count), 0
+		a.SetNextKey(int64(a.listLen))
+	}
+	if a.flags&arrayCursors != 0 {
+		h.MoveCursors(a, func(pos int) int {
+			if pos < offset {
+				return pos
+			}
+			return max(pos-count, offset) + n
+		})
+	}
+	return removed
+}
+
+func (h *Heap) spliceHash(a *Array, offset, count, n int) *Array {
+	old, removed := *a, h.NewArray(count)
+	from := old.buckets()
+	for _, b := range from[offset : offset+count] {
+		if b.hash&stringHashBit != 0 {
+			*h.addBucket(removed, b.key, b.hash) = b.val
+		} else {
+			h.Append(removed, b.val)
+		}
+	}
+	length := len(from) - count + n
+	if size := hashSize(length); size < a.size {
+		total, index := vectorBytes(size)
+		a.data, a.size = h.Alloc(total)+uintptr(index), size
+		a.flags |= arrayOutside
+	}
+	to := unsafe.Slice(At[bucket](a.data), length)
+	copy(to, from[:offset])
+	copy(to[offset+n:], from[offset+count:])
+	for i := range n {
+		to[offset+i] = bucket{val: Null}
+	}
+	if a.data != old.data {
+		h.freeVector(&old)
+	}
+	a.hashLen = uint32(length)
+	h.Renumber(a)
+	return removed
+}
