@@ -341,11 +341,15 @@ func (c *compiler) atomic(body func()) {
 
 // cut ends the atomic code that begins at start.
 func (c *compiler) cut(fence int32, start int) {
+	c.emit(inst{op: opCut, x: fence, logged: c.leavesTraces(start)})
+}
+
+// leavesTraces reports whether the code from start on logs changes that matter after it has ended.
+func (c *compiler) leavesTraces(start int) bool {
 	lasting := int32(2*c.re.groups + fixedRegisters)
-	logged := c.hasCalls || c.hasVerbs || slices.ContainsFunc(c.prog[start:], func(in inst) bool {
+	return c.hasCalls || c.hasVerbs || slices.ContainsFunc(c.prog[start:], func(in inst) bool {
 		return in.op == opCapture || in.op == opMark || in.op == opSaveLogged && in.x < lasting
 	})
-	c.emit(inst{op: opCut, x: fence, logged: logged})
 }
 
 func (c *compiler) repeat(n *node, s scope) {
@@ -482,7 +486,7 @@ func (c *compiler) look(n *node, s scope) {
 		split := c.emit(inst{op: opSplit, x: c.here() + 1, logged: true})
 		s.optional = true
 		c.lookBody(n, c.confine(s), c.lookStart(n, s))
-		c.emit(inst{op: opUnwind, x: fence})
+		c.emit(inst{op: opUnwind, x: fence, logged: c.leavesTraces(split)})
 		c.prog[split].y = c.here()
 		return
 	}

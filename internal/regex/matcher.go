@@ -1,6 +1,10 @@
 package regex
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/jit/native"
+)
 
 // MatchOptions change one search.
 type MatchOptions uint8
@@ -33,6 +37,10 @@ const (
 // Matcher holds the working memory and the result of a search, so that searches do not allocate.
 // The zero value is ready to use, by one goroutine at a time.
 type Matcher struct {
+	context native.Context // first, as machine code requires
+
+	// Portable turns machine code off.
+	Portable bool
 	// StepLimit bounds the backtracking at each starting position. Zero means ten million steps.
 	StepLimit int
 	// StackLimit bounds the entries, of 24 bytes, on the backtrack stack. Zero means four million.
@@ -54,6 +62,14 @@ type Matcher struct {
 	fuel        int // steps until the next poll
 	stepsLeft   int // after those
 	scanDepth   int
+	firstFuel   int
+
+	// For machine code.
+	machineStack *machineStack
+	subject      string
+	attemptStart int
+	lastStart    int
+	pollIn       int // attempts
 }
 
 // Find searches s from the byte offset start. If re.IsUTF(), s should be valid UTF-8 and start the
@@ -66,10 +82,16 @@ func (m *Matcher) Find(re *Regexp, s string, start int, options MatchOptions) Re
 	}
 	m.prepare(re, start, options)
 	var result Result
-	if anchored {
+	switch entry := re.entry.Load(); {
+	case entry != 0 && !m.Portable && (m.machineStack != nil || m.mapMachineStack()):
+		result = m.searchMachine(entry, s, start, anchored)
+	case anchored:
 		result = m.attempt(s, start)
-	} else {
+	default:
 		result = m.search(s, start)
+	}
+	if re.entry.Load() == 0 && !m.Portable {
+		re.warm(m.resume - start)
 	}
 	if len(m.stack) > keptStack || len(m.frames) > keptStack {
 		m.stack, m.frames = nil, nil
@@ -84,20 +106,25 @@ func (m *Matcher) prepare(re *Regexp, start int, options MatchOptions) {
 	if m.re != re {
 		m.re = re
 	}
-	m.options, m.searchStart, m.windowEnd = options|re.options, start, -1
+	m.options, m.searchStart, m.resume, m.windowEnd = options|re.options, start, start, -1
 	if cap(m.regs) < re.registers {
 		m.regs = make([]int, re.registers, max(re.registers, 64))
 	}
 	m.regs = m.regs[:re.registers]
-	lasting := m.regs[:2*re.groups+fixedRegisters]
-	for i := range lasting {
-		lasting[i] = -1
-	}
+	m.clearRegisters()
 	if m.stepLimit = m.StepLimit; m.stepLimit == 0 {
 		m.stepLimit = defaultStepLimit
 	}
 	if re.stepLimit >= 0 {
 		m.stepLimit = min(m.stepLimit, re.stepLimit)
+	}
+	m.firstFuel = min(m.stepLimit, pollInterval)
+}
+
+func (m *Matcher) clearRegisters() {
+	lasting := m.regs[:2*m.re.groups+fixedRegisters]
+	for i := range lasting {
+		lasting[i] = -1
 	}
 }
 
@@ -118,8 +145,7 @@ func (m *Matcher) search(s string, pos int) Result {
 
 func (m *Matcher) attempt(s string, pos int) Result {
 	m.regs[0], m.resume, m.sp = pos, pos+1, 0
-	m.fuel = min(m.stepLimit, pollInterval)
-	m.stepsLeft = m.stepLimit - m.fuel
+	m.fuel, m.stepsLeft = m.firstFuel, m.stepLimit-m.firstFuel
 	return m.run(s, 0, pos)
 }
 

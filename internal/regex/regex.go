@@ -3,10 +3,14 @@
 //
 // A pattern is parsed to a tree (parse*.go), checked (resolve.go), flattened to instructions
 // (compile.go) and given look-ahead guards (optimize.go) and a plan for finding starts (search.go).
-// A Matcher runs the instructions with a backtrack stack of its own (exec.go).
+// A Matcher runs the instructions with a backtrack stack of its own (exec.go). Those of a
+// hot pattern become machine code (machine.go, assemble*.go).
 package regex
 
-import "strconv"
+import (
+	"strconv"
+	"sync/atomic"
+)
 
 // Flags are the options of a pattern.
 type Flags uint32
@@ -47,6 +51,9 @@ type Regexp struct {
 	stepLimit int          // from (*LIMIT_MATCH=n), or -1
 	hasMarks  bool
 	start     startPlan
+
+	work  atomic.Int64   // of searches, until the pattern is hot
+	entry atomic.Uintptr // of its machine code, from then on
 }
 
 // SyntaxError is a fault in a pattern.
@@ -89,3 +96,6 @@ func (re *Regexp) IsUTF() bool { return re.flags&UTF != 0 }
 
 // HasMarks reports whether a match can end with a mark.
 func (re *Regexp) HasMarks() bool { return re.hasMarks }
+
+// Size estimates the bytes of memory that re holds.
+func (re *Regexp) Size() int { return 1024 + 160*len(re.prog) }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/tusker-php/tusker/internal/jit/backend"
 )
 
 func flagsOf(letters string) (flags Flags) {
@@ -21,7 +23,16 @@ func describe(m *Matcher, pattern, letters, subject string) string {
 	if err != nil {
 		return err.Error()
 	}
-	return describeMatch(m, re, subject)
+	m.Portable = true
+	text := describeMatch(m, re, subject)
+	if re.compileToMachine(); re.entry.Load() == 0 && backend.Available() && !re.start.skipCRLF {
+		_, err := assemble(re)
+		return fmt.Sprint("no machine code: ", err)
+	}
+	if m.Portable = false; describeMatch(m, re, subject) != text {
+		return "machine code differs: " + describeMatch(m, re, subject)
+	}
+	return text
 }
 
 func describeMatch(m *Matcher, re *Regexp, subject string) (text string) {
@@ -55,19 +66,22 @@ func TestLimits(t *testing.T) {
 	explosive := mustCompile(t, `^(\w+\s?)+$`)
 	subject := strings.Repeat("word", 20) + "!"
 	for _, c := range []struct {
-		m       Matcher
+		m       *Matcher
 		re      *Regexp
 		subject string
 		want    Result
 	}{
-		{Matcher{StepLimit: 1000}, explosive, subject, StepLimitReached},
-		{Matcher{Cancel: func() bool { return true }}, explosive, subject, Cancelled},
-		{Matcher{StackLimit: 1000}, mustCompile(t, `((?1)|a)`), "a", StackLimitReached},
-		{Matcher{StepLimit: 1000}, mustCompile(t, `^(a+)*z`), strings.Repeat("a", 50), NoMatch},
-		{Matcher{StackLimit: 10}, mustCompile(t, `^(?:a|b)*$`), strings.Repeat("ab", 1<<18), Matched},
+		{&Matcher{StepLimit: 1000}, explosive, subject, StepLimitReached},
+		{&Matcher{Cancel: func() bool { return true }}, explosive, subject, Cancelled},
+		{&Matcher{StackLimit: 1000}, mustCompile(t, `((?1)|a)`), "a", StackLimitReached},
+		{&Matcher{StepLimit: 1000}, mustCompile(t, `^(a+)*z`), strings.Repeat("a", 50), NoMatch},
+		{&Matcher{StackLimit: 10}, mustCompile(t, `^(?:a|b)*$`), strings.Repeat("ab", 1<<18), Matched},
 	} {
-		if got := c.m.Find(c.re, c.subject, 0, 0); got != c.want {
-			t.Errorf("got result %d, want %d", got, c.want)
+		c.re.compileToMachine()
+		for _, c.m.Portable = range []bool{true, false} {
+			if got := c.m.Find(c.re, c.subject, 0, 0); got != c.want {
+				t.Errorf("portable %v: got result %d, want %d", c.m.Portable, got, c.want)
+			}
 		}
 	}
 }

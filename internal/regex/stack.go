@@ -11,6 +11,7 @@ const (
 	stepIn                    // the look-behind before instruction at starts at a, and may start b characters later
 	marked                    // the mark with name at was passed at position a
 	passed                    // the verb before instruction at was passed at position a, and unwinds to height b
+	entryKinds
 )
 
 // entry is an element of the backtrack stack.

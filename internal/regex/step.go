@@ -30,6 +30,11 @@ func (m *Matcher) step(in *inst, s string, pc, pos int) (newPC, newPos int, resu
 		if pos < len(s) {
 			return pc, ucd.GraphemeEnd(s, pos, m.re.IsUTF()), Matched
 		}
+	case opAssert:
+		result = outcome(m.holds(assertion(in.x), s, pos))
+	case opCut:
+		m.dropChoices(m.regs[in.x])
+		result = Matched
 	case opArrived:
 		result = outcome(pos == m.regs[in.x])
 	case opBack:
