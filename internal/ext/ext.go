@@ -3,7 +3,10 @@ package ext
 
 import (
 	"github.com/tusker-php/tusker/internal/ext/core"
+	"github.com/tusker-php/tusker/internal/ext/ctype"
 	"github.com/tusker-php/tusker/internal/ext/hash"
+	"github.com/tusker-php/tusker/internal/ext/json"
+	"github.com/tusker-php/tusker/internal/ext/pcre"
 	"github.com/tusker-php/tusker/internal/ext/random"
 	"github.com/tusker-php/tusker/internal/ext/spl"
 	"github.com/tusker-php/tusker/internal/ext/standard/password"
@@ -23,4 +26,7 @@ var All = []*vm.Extension{
 	&random.Extension,
 	&hash.Extension,
 	&password.Extension,
+	&pcre.Extension,
+	&json.Extension,
+	&ctype.Extension,
 }

@@ -1,0 +1,127 @@
+package json
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+const (
+	ones  = 0x0101010101010101
+	highs = 0x8080808080808080
+)
+
+// plainPrefix counts the ASCII bytes at the start of s before a control character, a quote, a backslash or other.
+func plainPrefix(s string, other byte) (n int) {
+	b := value.BytesOf(s)
+	for ; n+8 <= len(b); n += 8 {
+		w := binary.LittleEndian.Uint64(b[n:])
+		// A byte that borrows sets its high bit; what that does to later bytes is never looked at.
+		if stops := (w | (w - ' '*ones) | (w ^ '"'*ones - ones) | (w ^ '\\'*ones - ones) | (w ^ uint64(other)*ones - ones)) & highs; stops != 0 {
+			return n + bits.TrailingZeros64(stops)/8
+		}
+	}
+	for ; n < len(b); n++ {
+		if c := b[n]; c-' ' >= 0x60 || c == '"' || c == '\\' || c == other {
+			break
+		}
+	}
+	return n
+}
+
+// quote writes a string, or reports false and writes nothing if it is not UTF-8.
+func (e *encoder) quote(s string) bool {
+	const hexFlags = JSON_HEX_TAG | JSON_HEX_AMP | JSON_HEX_APOS
+	if !e.has(hexFlags) && plainPrefix(s, '/') == len(s) {
+		out := e.Extend(len(s) + 2)
+		out[0], out[len(s)+1] = '"', '"'
+		copy(out[1:], s)
+		return true
+	}
+	start := e.Len()
+	e.AddByte('"')
+	for s != "" {
+		if !e.has(hexFlags) {
+			n := plainPrefix(s, '/')
+			if e.Add(s[:n]); n == len(s) {
+				break
+			}
+			s = s[n:]
+		}
+		size := 1
+		if s[0] < utf8.RuneSelf {
+			e.escapeASCII(s[0])
+		} else if size = e.escapeWide(s); size == 0 {
+			e.Truncate(start)
+			return false
+		}
+		s = s[size:]
+	}
+	e.AddByte('"')
+	return true
+}
+
+func (e *encoder) addUnit(unit rune, digits string) {
+	out := e.Extend(6)
+	out[0], out[1], out[2], out[3], out[4], out[5] = '\\', 'u', digits[unit>>12], digits[unit>>8&15], digits[unit>>4&15], digits[unit&15]
+}
+
+const (
+	lowerHex = "0123456789abcdef"
+	upperHex = "0123456789ABCDEF"
+
+	escapable     = "\"\\/\b\f\n\r\t"
+	escapeLetters = `"\/bfnrt`
+)
+
+func (e *encoder) escapeASCII(c byte) {
+	switch i := strings.IndexByte(escapable, c); {
+	case c == '"' && e.has(JSON_HEX_QUOT), (c == '<' || c == '>') && e.has(JSON_HEX_TAG),
+		c == '&' && e.has(JSON_HEX_AMP), c == '\'' && e.has(JSON_HEX_APOS):
+		e.addUnit(rune(c), upperHex)
+	case i >= 0 && (c != '/' || !e.has(JSON_UNESCAPED_SLASHES)):
+		e.AddByte('\\')
+		e.AddByte(escapeLetters[i])
+	case c < ' ':
+		e.addUnit(rune(c), lowerHex)
+	default:
+		e.AddByte(c)
+	}
+}
+
+// escapeWide writes the character that s starts with, and returns its length, or 0 for an error.
+func (e *encoder) escapeWide(s string) int {
+	r, size := utf8.DecodeRuneInString(s)
+	if size == 1 {
+		if size = invalidLength(s); e.has(JSON_INVALID_UTF8_IGNORE) {
+			return size
+		} else if !e.has(JSON_INVALID_UTF8_SUBSTITUTE) {
+			return 0
+		}
+	}
+	switch {
+	case e.has(JSON_UNESCAPED_UNICODE) && (r|1 != 0x2029 || e.has(JSON_UNESCAPED_LINE_TERMINATORS)):
+		e.AddRune(r)
+	case r > 0xFFFF:
+		high, low := utf16.EncodeRune(r)
+		e.addUnit(high, lowerHex)
+		e.addUnit(low, lowerHex)
+	default:
+		e.addUnit(r, lowerHex)
+	}
+	return size
+}
+
+// invalidLength measures a bad sequence: as long as its first byte promises, but not over a byte that could start another.
+func invalidLength(s string) int {
+	starts := func(c byte) bool { return c < 0x7F || c >= 0xC2 && c <= 0xF4 }
+	n := 1
+	for starts(s[0]) && n < min(len(s), bits.LeadingZeros8(^s[0])) && !starts(s[n]) {
+		n++
+	}
+	return n
+}
