@@ -3,7 +3,6 @@ package vm
 import (
 	"iter"
 	"slices"
-	"strings"
 	"sync"
 	"unsafe"
 
@@ -56,6 +55,7 @@ type Class struct {
 	consts  table[*ClassConst]
 
 	Magic
+	caseTable    Slot     // of a backed enum: its cases by value
 	members      sync.Map // ID to *Member
 	ancestorKeys []Slot
 	initializers sync.Map // *bytecode.Function to *Func
@@ -119,10 +119,7 @@ type ClassConst struct {
 func ClassOf(o *Object) *Class { return value.At[Class](o.Class) }
 
 // DisplayName is the name in messages, which stops at an anonymous class's NUL.
-func (c *Class) DisplayName() string {
-	name, _, _ := strings.Cut(c.Name.View(), "\x00")
-	return name
-}
+func (c *Class) DisplayName() string { return displayName(c.Name.View()) }
 
 // Method finds a method by its name in any case, or gives nil.
 func (c *Class) Method(name string) *Func { return c.methods.getFolded(name) }
@@ -199,7 +196,10 @@ func (e *Engine) seal(c *Class) {
 	if c.Destructor != nil || c.Handlers.Destruct != nil {
 		c.ObjectFlags = value.ObjectDestructs
 	}
-	c.HasHooks = slices.ContainsFunc(slices.Collect(c.Properties()), (*Property).Hooked)
+	for p := range c.Properties() {
+		c.HasHooks = c.HasHooks || p.Hooked()
+	}
+	c.HasHooks = c.HasHooks || c.Parent != nil && c.Parent.HasHooks
 	c.Template = c.constantDefaults()
 }
 
@@ -257,7 +257,9 @@ func VisibilityName(flags bytecode.Flags) string {
 }
 
 // KindName gives "class", "interface", "trait" or "enum".
-func (c *Class) KindName() string { return [...]string{"class", "interface", "trait", "enum"}[c.Kind] }
+func (c *Class) KindName() string { return kindNames[c.Kind] }
+
+var kindNames = [...]string{"class", "interface", "trait", "enum"}
 
 func scopeName(scope *Class) string {
 	if scope == nil {

@@ -47,7 +47,7 @@ func (vm *VM) LoadClass(name string) *Class {
 	}
 	name = trimRoot(name)
 	a, key := &vm.autoload, Lower(name)
-	if a.load == nil || name == "" || strings.ContainsFunc(name, notInClassName) || slices.Contains(a.loading, key) {
+	if a.load == nil || name == "" || strings.ContainsFunc(name, notInClassName) || slices.Contains(a.loading, key) || vm.links.find(key) != nil {
 		return nil
 	}
 	a.loading = append(a.loading, key)
@@ -79,7 +79,7 @@ func (vm *VM) UserClasses() iter.Seq2[string, *Class] { return vm.classes.all() 
 
 // AliasClass gives a class another name, and reports false if that is in use.
 func (vm *VM) AliasClass(c *Class, alias string) bool {
-	if vm.FindClass(alias) != nil {
+	if vm.declarationOf(alias) != nil {
 		return false
 	}
 	name := vm.Engine.ClassName(trimRoot(alias))

@@ -30,7 +30,7 @@ func (vm *VM) Evaluate(init *bytecode.Initializer, scope *Class) (Value, error) 
 // literalDefault gives a property's default if it needs no evaluation.
 func (p *Property) literalDefault() (Value, bool) {
 	switch d := p.Decl.Default; {
-	case d == nil && (p.Check != nil || p.Hooked() || p.Is(bytecode.Promoted) && p.Check != nil):
+	case d == nil && (p.Check != nil || p.Is(bytecode.Virtual)):
 		return value.Uninit, true
 	case d == nil:
 		return value.Null, true
@@ -83,6 +83,11 @@ func (vm *VM) InitClass(c *Class) error {
 			if _, err := vm.ConstValue(k); err != nil {
 				return err
 			}
+		}
+	}
+	if c.caseTable != 0 && vm.slotValue(c.caseTable).IsUndef() {
+		if err := vm.indexCases(c); err != nil {
+			return err
 		}
 	}
 	defaults, err := vm.evaluateDefaults(c)
@@ -200,6 +205,10 @@ func (vm *VM) ClassConstant(class *Class, name string, scope *Class) (Value, *Cl
 		return kind + " " + k.Class.DisplayName() + "::" + name
 	})
 	if vm.exception != nil {
+		return value.Undef, nil, ErrThrown
+	}
+	// A backed enum's values are checked at its first use outside a constant expression.
+	if class.caseTable != 0 && class.Extension == nil && len(vm.evaluating) == 0 && vm.InitClass(class) != nil {
 		return value.Undef, nil, ErrThrown
 	}
 	v, err := vm.ConstValue(k)

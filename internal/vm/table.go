@@ -24,6 +24,13 @@ func (t *table[T]) getFolded(name string) T {
 	return t.items[string(appendLower(buf[:0], name))]
 }
 
+// reserve makes room in an empty table.
+func (t *table[T]) reserve(n int) {
+	if n > 0 {
+		t.items, t.keys = make(map[string]T, n), make([]string, 0, n)
+	}
+}
+
 // set keeps key, which must not view a script's string.
 func (t *table[T]) set(key string, item T) {
 	if t.items == nil {

@@ -60,6 +60,7 @@ type VM struct {
 	ownedSlots    []Slot // slots that hold a count
 	ownedBlocks   []*Array
 	autoload      autoloadState
+	links         linkState
 	guards        []magicGuard
 	evaluating    []*ClassConst
 	boundEarly    map[*bytecode.Class]int
