@@ -43,9 +43,9 @@ type fixup struct {
 const unbound = -1
 
 func (a *assembler) reset(labels int) {
-	a.n, a.pushed, a.gaps, a.fixups, a.labels = 0, 0, a.gaps[:0], a.fixups[:0], a.labels[:0]
-	for range labels {
-		a.newLabel()
+	a.n, a.pushed, a.gaps, a.fixups, a.labels = 0, 0, a.gaps[:0], a.fixups[:0], slices.Grow(a.labels[:0], labels)[:labels]
+	for i := range a.labels {
+		a.labels[i] = place{offset: unbound}
 	}
 }
 

@@ -25,6 +25,7 @@ type Emitter struct {
 	tables    []table
 	undos     []undo
 	moves     []move
+	sources   regalloc.Set // of the moves
 }
 
 // A constant is a float or mask that is stored after the code.
@@ -45,11 +46,12 @@ const instrRoom = 1024
 func (e *Emitter) Emit(r *regalloc.Result, features Features, links Links) (size int, err error) {
 	e.r, e.features, e.links = r, features, links
 	e.pool, e.tables, e.undos = e.pool[:0], e.tables[:0], e.undos[:0]
+	clear(e.constants)
 	e.reset(r.NumLabels)
 	e.bind(0) // padding refers to it
 	coldPushed := stackSize(r.ColdSaved)
-	for i := 0; i < len(r.Code); i++ {
-		in := &r.Code[i]
+	for i, code := 0, r.Code; i < len(code); i++ {
+		in := &code[i]
 		e.reserve(instrRoom)
 		e.pushed = coldPushed * int(min(in.Depth, 1))
 		switch in.Op {
@@ -58,14 +60,14 @@ func (e *Emitter) Emit(r *regalloc.Result, features Features, links Links) (size
 		case lir.OpMove:
 			e.move(in.Dst, in.A)
 		case lir.OpJump:
-			if !fallsTo(r.Code[i+1:], in.Label) {
+			if !fallsTo(code[i+1:], in.Label) {
 				e.jump(ccAlways, in.Label)
 			}
 		case lir.OpBranch:
-			i += e.branch(e.compare(in.Cond, in.A, in.B), in.Label, r.Code[i+1:])
+			i += e.branch(e.compare(in.Cond, in.A, in.B), in.Label, code[i+1:])
 		case lir.OpUpdateBranch:
 			e.updateForFlags(in)
-			i += e.branch([...]cc{ccE, ccNE, ccS, ccNS}[in.Cond], in.Label, r.Code[i+1:])
+			i += e.branch([...]cc{ccE, ccNE, ccS, ccNS}[in.Cond], in.Label, code[i+1:])
 		default:
 			e.instr(in)
 		}
@@ -163,7 +165,6 @@ func (e *Emitter) emitData() {
 			}
 		}
 	}
-	clear(e.constants)
 	for _, t := range e.tables {
 		e.reserve(8*int(t.targets.Len) + 8)
 		e.bind(t.label)

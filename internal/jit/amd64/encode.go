@@ -105,7 +105,7 @@ func fits8(v int64) bool { return v == int64(int8(v)) }
 
 // put appends the low n bytes of v. The emitter has made room for all 8.
 func (a *assembler) put(v uint64, n int) {
-	binary.LittleEndian.PutUint64(a.buf[a.n:], v)
+	binary.LittleEndian.PutUint64(a.buf[a.n:a.n+8], v)
 	a.n += n
 }
 
@@ -122,6 +122,10 @@ func extensions(r reg, rm lir.Operand) uint64 {
 // op emits an instruction with a ModRM byte, up to its immediate.
 func (a *assembler) op(op opcode, r reg, rm lir.Operand) {
 	code, n := uint64(op&0xff), 1
+	if op&^0xff == wide { // by far the commonest shape
+		a.modRM(code<<8|0x48|extensions(r, rm), 2, r, rm)
+		return
+	}
 	if m := op >> 8 & 3; m == 1 {
 		code, n = code<<8|0x0f, 2
 	} else if m != 0 {

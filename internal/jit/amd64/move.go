@@ -127,19 +127,16 @@ type move struct{ dst, src lir.Operand }
 func (e *Emitter) addMove(dst, src lir.Operand) {
 	if !dst.IsNone() && dst != src {
 		e.moves = append(e.moves, move{dst, src})
+		if src.IsReg() {
+			e.sources |= 1 << regOf(src)
+		}
 	}
 }
 
 // shuffle makes the moves that were added, as if all at once.
 func (e *Emitter) shuffle() {
-	pending := e.moves
+	pending, read := e.moves, e.sources
 	for len(pending) > 0 {
-		var read regalloc.Set
-		for _, m := range pending {
-			if m.src.IsReg() && m.src != m.dst {
-				read |= 1 << regOf(m.src)
-			}
-		}
 		blocked := pending[:0]
 		for _, m := range pending {
 			if m.dst.IsReg() && read&(1<<regOf(m.dst)) != 0 && m.src != m.dst {
@@ -151,9 +148,14 @@ func (e *Emitter) shuffle() {
 		if len(blocked) == len(pending) {
 			e.breakCycle(blocked)
 		}
-		pending = blocked
+		pending, read = blocked, 0
+		for _, m := range pending {
+			if m.src.IsReg() && m.src != m.dst {
+				read |= 1 << regOf(m.src)
+			}
+		}
 	}
-	e.moves = e.moves[:0]
+	e.moves, e.sources = e.moves[:0], 0
 }
 
 // breakCycle makes the first of some moves that form cycles of registers possible.
@@ -178,6 +180,9 @@ func stackSize(regs regalloc.Set) int { return 8 * bits.OnesCount32(regs) }
 
 // save pushes regs.
 func (e *Emitter) save(regs regalloc.Set) {
+	if regs == 0 {
+		return
+	}
 	for s := regs & 0xffff; s != 0; s &= s - 1 {
 		e.plusReg(0x50, reg(bits.TrailingZeros32(s)))
 	}
@@ -188,6 +193,9 @@ func (e *Emitter) save(regs regalloc.Set) {
 
 // restore undoes save.
 func (e *Emitter) restore(regs regalloc.Set) {
+	if regs == 0 {
+		return
+	}
 	e.transferFloats(opMovsdLoad, regs)
 	e.adjustStack(aluAdd, stackSize(regs>>16))
 	for s := regs & 0xffff; s != 0; s &^= 1 << (bits.Len32(s) - 1) {

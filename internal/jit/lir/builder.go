@@ -352,7 +352,7 @@ func (b *Builder) Cold(body func()) {
 
 // BeginCold and EndCold are Cold without a closure. Pass the result to EndCold.
 func (b *Builder) BeginCold() (open bool) {
-	if b.depth == maxDepth {
+	if b.depth == MaxDepth {
 		b.fail("cold regions nest too deeply")
 	}
 	open, b.open = b.open, false

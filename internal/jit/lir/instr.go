@@ -202,6 +202,9 @@ const (
 	MaxResults     = 2
 )
 
+// MaxDepth is how deeply cold regions may nest.
+const MaxDepth = 31
+
 // LabelInfo describes a label.
 type LabelInfo struct {
 	Pos      int32 // index of its OpLabel, or -1

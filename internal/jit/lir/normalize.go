@@ -8,8 +8,6 @@ import (
 
 // This file brings operands into the form that Instr describes.
 
-const maxDepth = math.MaxUint8
-
 func (b *Builder) emit(op Op, dst, x, y Operand) *Instr {
 	n := len(b.f.Code)
 	if n == cap(b.f.Code) {

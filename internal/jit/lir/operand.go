@@ -203,5 +203,8 @@ func (o Operand) WithShift(shift uint) Operand {
 	return Operand{o.bits&^(3<<scaleShift) | uint64(shift)<<scaleShift, o.val}
 }
 
+// HasRegs reports whether o is a register or has one in its address.
+func (o Operand) HasRegs() bool { return o.bits>>baseShift != 0 }
+
 // Uses reports whether o is r, or has r in its address.
 func (o Operand) Uses(r Reg) bool { return o.Base() == r || o.Index() == r }

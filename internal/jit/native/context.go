@@ -51,7 +51,7 @@ func (c *Context) HasStack() bool { return c.sp != 0 }
 func (c *Context) StackRoom() int { return int(c.sp - c.StackLimit) }
 
 // Enter calls the machine code at code, with FP set to fp, on the context's current
-// stack, and returns its two results. Go code that it calls may call Enter again.
+// stack (see Restore), and returns its two results. Go code that it calls may call Enter again.
 func Enter(ctx *Context, code, fp uintptr) (r0, r1 uint64) { return enter(ctx, code, fp) }
 
 // FuncValue returns the word that represents the func fn, for lir's CallGo. That of
@@ -59,14 +59,14 @@ func Enter(ctx *Context, code, fp uintptr) (r0, r1 uint64) { return enter(ctx, c
 // a closure reachable for as long as code may call it.
 func FuncValue[F any](fn F) uintptr {
 	if neverTrue {
-		escape = fn // a closure on a goroutine's stack would move
+		escape.Store(fn) // a closure on a goroutine's stack would move
 	}
 	return *(*uintptr)(unsafe.Pointer(&fn))
 }
 
 var (
 	neverTrue bool
-	escape    any
+	escape    atomic.Value
 )
 
 // Words views n words of memory that lies outside the Go heap.

@@ -7,18 +7,18 @@
 // func enter(ctx *Context, code, fp uintptr) (r0, r1 uint64)
 TEXT ·enter(SB), 0, $120-40
 	NO_LOCAL_POINTERS
+	MOVQ ·gates+0(SB), R11 // entry; under dynamic linking, reading a global changes R15
 	MOVQ (TLS), R14
 	MOVQ ctx+0(FP), R15
 	MOVQ code+8(FP), R12
 	MOVQ fp+16(FP), R13
-	MOVQ ·gates+0(SB), R11
 	JMP  R11
 
 	QUAD $0x633a72656b737574 // callMarker
 	MOVQ (DX), R12
 	CALL R12
+	MOVQ ·gates+8(SB), R11 // resume
 	MOVQ ctx+0(FP), R15
-	MOVQ ·gates+8(SB), R11
 	JMP  R11
 
 	QUAD $0x643a72656b737574 // doneMarker

@@ -51,6 +51,10 @@ func mapStack(size int) ([]byte, error) {
 	return nil, fmt.Errorf("native: mapping a stack: %w", err)
 }
 
+func populate(mem []byte) {
+	_ = unix.Madvise(mem, unix.MADV_POPULATE_WRITE) // only advice
+}
+
 func unmap(mem []byte) {
 	_ = unix.Munmap(mem) // fails only for memory that is not mapped
 }

@@ -15,6 +15,8 @@ const (
 	// CodeAlign is the alignment of every Block.
 	CodeAlign = 32
 	dataAlign = 8
+
+	populateStep = 64 << 10
 )
 
 // ErrFull reports that the space for code or data is used up.
@@ -34,18 +36,18 @@ func sizeClass(size, align int) int {
 	return (max(size, 1) + step - 1) &^ (step - 1)
 }
 
-func (a *arena) take(size int) (offset int, err error) {
+func (a *arena) take(size int) (offset int, fresh bool, err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if list := a.free[size]; len(list) > 0 {
 		a.free[size] = list[:len(list)-1]
-		return int(list[len(list)-1]), nil
+		return int(list[len(list)-1]), false, nil
 	}
 	if size > len(a.mem)-a.next {
-		return 0, ErrFull
+		return 0, false, ErrFull
 	}
 	a.next += size
-	return a.next - size, nil
+	return a.next - size, true, nil
 }
 
 func (a *arena) give(offset, size int) {
@@ -88,9 +90,13 @@ func AllocCode(size int) (Block, error) {
 	if err := Init(); err != nil {
 		return Block{}, err
 	}
-	offset, err := memory.code.take(sizeClass(size, CodeAlign))
+	offset, fresh, err := memory.code.take(sizeClass(size, CodeAlign))
 	if err != nil {
 		return Block{}, err
+	}
+	// One system call for many pages is cheaper than a fault on each.
+	if next := (offset + populateStep - 1) &^ (populateStep - 1); next < offset+size && fresh {
+		populate(memory.code.mem[next : (offset+size+populateStep-1)&^(populateStep-1)])
 	}
 	return Block{memory.executable + uintptr(offset), size}, nil
 }
@@ -109,7 +115,7 @@ func AllocData(n int) (uintptr, error) {
 	if err := Init(); err != nil {
 		return 0, err
 	}
-	offset, err := memory.data.take(sizeClass(8*n, dataAlign))
+	offset, _, err := memory.data.take(sizeClass(8*n, dataAlign))
 	if err != nil {
 		return 0, err
 	}

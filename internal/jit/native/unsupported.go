@@ -8,6 +8,8 @@ func mapCode() (writable []byte, executable uintptr, data []byte, err error) {
 
 func mapStack(int) ([]byte, error) { return nil, ErrUnsupported }
 
+func populate([]byte) {}
+
 func unmap([]byte) {}
 
 func writeGate([]byte, uintptr) int { return 0 }

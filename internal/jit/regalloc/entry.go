@@ -93,7 +93,8 @@ func (x *full) merge(i int32, model *block) {
 type candidate struct {
 	v       lir.Reg
 	weight  int
-	changes bool
+	changes bool // in the loop
+	dirty   bool // on entry
 }
 
 func (x *full) enterLoops(block, i int32) {
@@ -127,6 +128,7 @@ func (x *full) enterLoop(block int32, l *loop, class int) {
 	for _, c := range list {
 		r := x.where[c.v]
 		if int32(len(kept)) < room && (c.weight > 0 || r != 0 && !l.hasCall) {
+			c.dirty = r != 0 && x.dirty&bit(numbered(r)) != 0
 			kept = append(kept, c)
 			if r == 0 || l.clobbered&bit(numbered(r)) == 0 {
 				continue
@@ -140,12 +142,10 @@ func (x *full) enterLoop(block int32, l *loop, class int) {
 		if x.where[c.v] == 0 {
 			x.assign(c.v, x.pick(c.v, narrow(all&^x.used, ^l.clobbered), 0))
 		}
-		if r := bit(numbered(x.where[c.v])); c.changes {
+		if r := bit(numbered(x.where[c.v])); c.changes || c.dirty && !tight {
 			x.dirty |= r
-		} else if tight {
+		} else {
 			x.dirty &^= r
-		} else if x.slot[c.v] == 0 {
-			x.dirty |= r // it only changed registers, and was never stored
 		}
 	}
 }

@@ -308,6 +308,7 @@ func (x *full) target(v lir.Reg, natural, taken Set) lir.Operand {
 	if (x.home[v] == inMemory || in.A == in.Dst) && !x.usedSoon(v) && !x.facts[x.pos].unused {
 		return x.slotOf(v)
 	}
+	x.clearHome(v, taken)
 	free := x.m.class(x.f.IsFloat[v]) & (^x.used | x.dying) &^ taken
 	if free == 0 {
 		r, furthest := x.victim(v, x.locked|x.dying|taken)
@@ -318,6 +319,16 @@ func (x *full) target(v lir.Reg, natural, taken Set) lir.Operand {
 		free = bit(r)
 	}
 	return x.register(x.pick(v, free, natural))
+}
+
+// clearHome evicts the value in v's home now, if a call is about to do so anyway.
+func (x *full) clearHome(v lir.Reg, taken Set) {
+	if x.home[v] <= inMemory || x.facts[x.pos].nextCall >= x.block.end {
+		return
+	}
+	if r := numbered(x.home[v]); x.used&^x.dying&^taken&bit(r) != 0 && !x.usedSoon(x.holder[r]) {
+		x.evict(r)
+	}
 }
 
 // pick chooses one of the free registers for v.

@@ -37,7 +37,12 @@ func (a *Allocator) Quick(f *lir.Func, m *Machine) (*Result, error) {
 	for i := range f.Code {
 		q.pos = int32(i)
 		in := &f.Code[i]
-		q.instr(in, &q.out.Code[q.layout.next(in.Depth)])
+		out := &q.out.Code[q.layout.next(in.Depth)]
+		if *out = *in; in.Op > lir.OpComment {
+			q.instr(in, out)
+		} else if in.Op == lir.OpLabel && q.loopEnd[in.Aux] > q.pos {
+			q.extend(q.loopEnd[in.Aux])
+		}
 	}
 	return &q.out, q.err
 }
@@ -50,6 +55,9 @@ func (q *quick) measure() {
 	for i := range f.Code {
 		in, pos := &f.Code[i], int32(i)
 		q.layout[in.Depth]++
+		if in.Op <= lir.OpComment {
+			continue
+		}
 		end[in.Dst.Base()], end[in.Dst.Index()] = pos, pos
 		end[in.A.Base()], end[in.A.Index()] = pos, pos
 		end[in.B.Base()], end[in.B.Index()] = pos, pos
@@ -84,11 +92,6 @@ func (q *quick) measureArgs(in *lir.Instr, pos int32) {
 }
 
 func (q *quick) instr(in, out *lir.Instr) {
-	*out = *in
-	if in.Op == lir.OpLabel {
-		q.extend(q.loopEnd[in.Aux])
-		return
-	}
 	out.A = q.use(in.A)
 	if in.Args.Len != 0 {
 		out.Args = q.out.spanFrom(q.useAll(in.Args.Of(q.f.Args)))
@@ -102,7 +105,6 @@ func (q *quick) instr(in, out *lir.Instr) {
 		if q.f.Labels[in.Label].Exit != 0 {
 			out.Label = q.out.exitSite(q.f, in.Label, q.useAll(q.f.ExitValues(in.Label)))
 		}
-		out.Live = q.busy
 		if !in.Dst.IsNone() {
 			out.Live = q.liveFrom(q.pos)
 		}
@@ -153,11 +155,9 @@ func operandSet(o lir.Operand) Set {
 
 // extend keeps the registers that reach a label alive until the last branch back to it.
 func (q *quick) extend(until int32) {
-	if until > q.pos {
-		for s := q.liveFrom(q.pos); s != 0; s &= s - 1 {
-			v := q.holder[lowest(s)]
-			q.end[v] = max(q.end[v], until)
-		}
+	for s := q.liveFrom(q.pos); s != 0; s &= s - 1 {
+		v := q.holder[lowest(s)]
+		q.end[v] = max(q.end[v], until)
 	}
 }
 
@@ -177,10 +177,10 @@ func (q *quick) liveFrom(pos int32) Set {
 }
 
 func (q *quick) use(o lir.Operand) lir.Operand {
-	if o.IsNone() {
-		return o
+	if o.HasRegs() {
+		return q.place(o)
 	}
-	return q.place(o)
+	return o
 }
 
 func (q *quick) place(o lir.Operand) lir.Operand {
@@ -200,7 +200,7 @@ func (q *quick) place(o lir.Operand) lir.Operand {
 func (q *quick) useAll(operands []lir.Operand) (start int) {
 	start = len(q.out.Args)
 	for _, o := range operands {
-		q.out.Args = append(q.out.Args, q.place(o))
+		q.out.Args = append(q.out.Args, q.use(o))
 	}
 	return start
 }

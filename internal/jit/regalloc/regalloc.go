@@ -165,7 +165,7 @@ type Allocator struct {
 }
 
 // sections finds each instruction's place in a layout that is sorted by depth.
-type sections [256]int32
+type sections [lir.MaxDepth + 1]int32
 
 // start turns counts of instructions by depth into first places, and returns the total.
 func (s *sections) start() (total int32) {

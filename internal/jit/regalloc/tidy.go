@@ -68,5 +68,8 @@ func rotate(code []lir.Instr, lands []int32, i int) {
 	if after := code[i+1].Aux; lands[code[top].Label] == lands[after] {
 		code[i] = code[top]
 		code[i].Cond, code[i].Label = code[top].Cond.Not(), code[top+1].Label
+		if body := &code[top+2]; code[top-2].Op == lir.OpAlign && body.Op == lir.OpLabel && body.Aux == int32(code[i].Label) {
+			code[top-2], code[top+1] = lir.Instr{}, code[top-2]
+		}
 	}
 }
