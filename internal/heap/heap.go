@@ -35,8 +35,9 @@ var wideSizes = [...]uint16{576, 672, 816, 1024, 1168, 1360, 1632, 2048, 2336, 2
 
 const numClasses = MaxLinear/Granule + 1 + len(wideSizes)
 
-// Pointer turns an off-heap address into a pointer.
-func Pointer(addr uintptr) unsafe.Pointer { return unsafe.Add(nil, addr) }
+// Pointer turns an off-heap address into a pointer. Zero gives nil, which rules
+// out unsafe.Add: the compiler takes its result to be non-nil.
+func Pointer(addr uintptr) unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&addr)) }
 
 // Bytes views off-heap memory.
 func Bytes(addr uintptr, n int) []byte { return unsafe.Slice((*byte)(Pointer(addr)), n) }
