@@ -2,9 +2,14 @@
 package ext
 
 import (
+	"github.com/tusker-php/tusker/internal/ext/bcmath"
+	"github.com/tusker-php/tusker/internal/ext/calendar"
 	"github.com/tusker-php/tusker/internal/ext/core"
 	"github.com/tusker-php/tusker/internal/ext/ctype"
+	"github.com/tusker-php/tusker/internal/ext/date"
+	"github.com/tusker-php/tusker/internal/ext/gmp"
 	"github.com/tusker-php/tusker/internal/ext/hash"
+	"github.com/tusker-php/tusker/internal/ext/iterator"
 	"github.com/tusker-php/tusker/internal/ext/json"
 	"github.com/tusker-php/tusker/internal/ext/pcre"
 	"github.com/tusker-php/tusker/internal/ext/random"
@@ -29,4 +34,9 @@ var All = []*vm.Extension{
 	&pcre.Extension,
 	&json.Extension,
 	&ctype.Extension,
+	&bcmath.Extension,
+	&gmp.Extension,
+	&calendar.Extension,
+	&iterator.Extension,
+	&date.Extension,
 }

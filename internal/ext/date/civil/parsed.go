@@ -45,6 +45,12 @@ func (w *Wall) fill(from *Wall) {
 		pick(w.Hour, from.Hour), pick(w.Minute, from.Minute), pick(w.Second, from.Second), pick(w.Micro, from.Micro)}
 }
 
+// NeedsNow reports whether Time uses more of its argument than the zone.
+func (p *Parsed) NeedsNow() bool {
+	impliesMidnight := p.HasDate && !p.fromFormat
+	return p.Year == Unset || p.Month == Unset || p.Day == Unset || p.Hour == Unset && !impliesMidnight
+}
+
 // Time completes the text from now, whose zone applies unless the text has its own.
 func (p *Parsed) Time(now *Time) Time {
 	t := Time{Wall: p.Wall, TZ: now.TZ}

@@ -5,12 +5,12 @@ import (
 	"strings"
 )
 
-// maxStrftimeWidth bounds the padding of one field; PHP refuses results of this size anyway.
-const maxStrftimeWidth = 1 << 14
+// MaxStrftimeSize is where AppendStrftime gives up, as PHP does.
+const MaxStrftimeSize = 4096
 
 // AppendStrftime writes the time as glibc's strftime does in the C locale.
 func (t *Time) AppendStrftime(b []byte, layout string) []byte {
-	for c := (cursor{text: layout}); c.peek() != 0; {
+	for c := (cursor{text: layout}); c.peek() != 0 && len(b) < MaxStrftimeSize; {
 		b = append(b, c.takeWhile(func(b byte) bool { return b != '%' })...)
 		start := c.pos
 		if !c.accept('%') {
@@ -45,7 +45,7 @@ func (t *Time) AppendStrftime(b []byte, layout string) []byte {
 				}
 			}
 		}
-		for range min(max(width, natural), maxStrftimeWidth) - len(text) {
+		for range min(max(width, natural), MaxStrftimeSize) - len(text) {
 			b = append(b, pad)
 		}
 		b = append(b, text...)

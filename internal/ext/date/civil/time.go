@@ -50,9 +50,6 @@ func (t *Time) resolve(from side) {
 	}
 }
 
-// UnixFits reports whether Unix is the true instant: for the most distant years it has wrapped.
-func (t *Time) UnixFits() bool { return abs(t.Year) <= 292277026596 }
-
 // Compare orders two instants.
 func (t *Time) Compare(other *Time) int {
 	return cmp.Or(cmp.Compare(t.Unix, other.Unix), cmp.Compare(t.Micro, other.Micro))
