@@ -14,6 +14,8 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/pcre"
 	"github.com/tusker-php/tusker/internal/ext/random"
 	"github.com/tusker-php/tusker/internal/ext/spl"
+	"github.com/tusker-php/tusker/internal/ext/standard/format"
+	"github.com/tusker-php/tusker/internal/ext/standard/math"
 	"github.com/tusker-php/tusker/internal/ext/standard/password"
 	"github.com/tusker-php/tusker/internal/ext/standard/variable"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer"
@@ -31,6 +33,8 @@ var All = []*vm.Extension{
 	&random.Extension,
 	&hash.Extension,
 	&password.Extension,
+	&math.Extension,
+	&format.Extension,
 	&pcre.Extension,
 	&json.Extension,
 	&ctype.Extension,

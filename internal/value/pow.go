@@ -1,6 +1,6 @@
 package value
 
-import "math"
+import "github.com/tusker-php/tusker/internal/libm"
 
 // Pow is C's pow.
-func Pow(base, exponent float64) float64 { return math.Pow(base, exponent) }
+func Pow(base, exponent float64) float64 { return libm.Pow(base, exponent) }

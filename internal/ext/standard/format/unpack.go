@@ -1,0 +1,144 @@
+package format
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+type unpacker struct {
+	m      *vm.VM
+	data   string
+	pos    int
+	result *value.Array
+}
+
+//php:func unpack(string $format, string $string, int $offset = 0): array|false
+//php:pure
+func unpack(m *vm.VM, format, data string, offset int64) (*value.Array, error) {
+	if offset < 0 || offset > int64(len(data)) {
+		return nil, m.ValueError(3, "must be contained in argument #2 ($data)")
+	}
+	u := unpacker{m: m, data: data[offset:], result: m.NewArray(0)}
+	for format != "" {
+		code := format[0]
+		count, end := readCount(format, 1)
+		var name string
+		name, format, _ = strings.Cut(format[end:], "/")
+		if !u.field(code, count, name[:min(len(name), 200)]) {
+			m.ReleaseArray(u.result)
+			return nil, m.Err()
+		}
+	}
+	return u.result, nil
+}
+
+func (u *unpacker) field(code byte, count int, name string) bool {
+	if count > math.MaxInt32 {
+		u.m.Warn("Type %c: integer overflow", code)
+		return false
+	}
+	size := layouts[code].size
+	switch code {
+	case 'X', '@':
+		u.move(code, count)
+		return true
+	case 'a', 'A', 'Z', 'h', 'H':
+		return u.text(code, count, name)
+	case 'x':
+		size = 1
+	}
+	if size == 0 {
+		_ = u.m.Throw("ValueError", "Invalid format type %s", string([]byte{code}))
+		return false
+	}
+	numbered := count != 1
+	if count == star {
+		count = (len(u.data) - u.pos) / size
+	}
+	for i := range count {
+		if !u.has(code, size) {
+			return false
+		}
+		if code != 'x' {
+			u.store(name, numbered, i+1, layouts[code].decode(u.data[u.pos:]))
+		}
+		u.pos += size
+	}
+	return true
+}
+
+func (u *unpacker) has(code byte, size int) bool {
+	left := len(u.data) - u.pos
+	if size > left {
+		verb := "were"
+		if left == 1 {
+			verb = "was"
+		}
+		u.m.Warn("Type %c: not enough input, need %d values but only %d %s provided", code, size, left, verb)
+	}
+	return size <= left
+}
+
+func (u *unpacker) store(name string, numbered bool, n int, v value.Value) {
+	switch {
+	case name == "":
+		u.m.SetInt(u.result, int64(n), v)
+	case numbered:
+		var buf [220]byte
+		u.m.SetStr(u.result, value.ViewBytes(strconv.AppendInt(append(buf[:0], name...), int64(n), 10)), v)
+	default:
+		u.m.SetStr(u.result, name, v)
+	}
+}
+
+func (u *unpacker) move(code byte, count int) {
+	if count == star {
+		u.m.Warn("Type %c: '*' ignored", code)
+		count = 1
+	}
+	switch {
+	case code == 'X' && count <= u.pos:
+		u.pos -= count
+	case code == '@' && count <= len(u.data):
+		u.pos = count
+	default:
+		if u.m.Warn("Type %c: outside of string", code); code == 'X' {
+			u.pos = 0
+		}
+	}
+}
+
+func (u *unpacker) text(code byte, count int, name string) bool {
+	size, hex := count, code|0x20 == 'h'
+	switch {
+	case count == star:
+		size = len(u.data) - u.pos
+		count = 2 * size
+	case hex:
+		size = (count + 1) / 2
+	}
+	if !u.has(code, size) {
+		return false
+	}
+	text := u.data[u.pos : u.pos+size]
+	u.pos += size
+	switch {
+	case hex:
+		s := u.m.AllocString(count)
+		for i, out := 0, s.Bytes(); i < count; i++ {
+			out[i] = lowerHex[text[i/2]>>nibbleShift(code, i)&15]
+		}
+		u.store(name, false, 1, s.Value())
+		return true
+	case code == 'A':
+		text = strings.TrimRight(text, "\x00 \t\r\n")
+	case code == 'Z':
+		text = untilNUL(text)
+	}
+	u.store(name, false, 1, u.m.Str(text))
+	return true
+}

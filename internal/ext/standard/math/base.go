@@ -1,0 +1,95 @@
+package math
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/libm"
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+// parseBase skips bytes that are no digits, and goes on in floats after an overflow.
+func parseBase(m *vm.VM, s string, base int64) value.Value {
+	s = strings.Trim(s, " \t\n\v\f\r")
+	if len(s) >= 2 && s[0] == '0' {
+		if c := s[1] | 0x20; base == 16 && c == 'x' || base == 8 && c == 'o' || base == 2 && c == 'b' {
+			s = s[2:]
+		}
+	}
+	n, invalid := value.Int(0), false
+	for i := range len(s) {
+		digit := base
+		if c := s[i]; c-'0' <= 9 {
+			digit = int64(c - '0')
+		} else if c|0x20-'a' < 26 {
+			digit = int64(c|0x20-'a') + 10
+		}
+		switch {
+		case digit >= base:
+			invalid = true
+		case n.IsInt() && (n.Int() < 1<<56 || n.Int() <= (math.MaxInt64-digit)/base):
+			n = value.Int(n.Int()*base + digit)
+		default:
+			n = value.Float(float64(n.Number()*float64(base)) + float64(digit))
+		}
+	}
+	if invalid {
+		m.Raise(vm.EDeprecated, "Invalid characters passed for attempted conversion, these have been ignored")
+	}
+	return n
+}
+
+func formatBase(m *vm.VM, n int64, base int) *value.String {
+	var buf [64]byte
+	return m.NewString(value.ViewBytes(strconv.AppendUint(buf[:0], uint64(n), base)))
+}
+
+//php:func base_convert(string $num, int $from_base, int $to_base): string
+//php:pure
+func baseConvert(m *vm.VM, s string, from, to int64) (*value.String, error) {
+	for i, base := range [...]int64{from, to} {
+		if base < 2 || base > 36 {
+			return nil, m.ValueError(i+2, "must be between 2 and 36 (inclusive)")
+		}
+	}
+	n := parseBase(m, s, from)
+	if n.IsInt() {
+		return formatBase(m, n.Int(), int(to)), nil
+	}
+	if isInfinite(n.Float()) {
+		return nil, m.Throw("ValueError", "An infinite value cannot be converted to base %d", to)
+	}
+	digits := make([]byte, 0, 64) // PHP keeps the last 64
+	for f := n.Float(); f >= 1 && len(digits) < 64; f = math.Floor(f / float64(to)) {
+		digits = strconv.AppendInt(digits, int64(libm.Mod(f, float64(to))), int(to))
+	}
+	slices.Reverse(digits)
+	return m.NewString(value.ViewBytes(digits)), nil
+}
+
+//php:func bindec(string $binary_string): int|float
+//php:pure
+func bindec(m *vm.VM, s string) value.Value { return parseBase(m, s, 2) }
+
+//php:func decbin(int $num): string
+//php:pure
+func decbin(m *vm.VM, n int64) *value.String { return formatBase(m, n, 2) }
+
+//php:func octdec(string $octal_string): int|float
+//php:pure
+func octdec(m *vm.VM, s string) value.Value { return parseBase(m, s, 8) }
+
+//php:func decoct(int $num): string
+//php:pure
+func decoct(m *vm.VM, n int64) *value.String { return formatBase(m, n, 8) }
+
+//php:func hexdec(string $hex_string): int|float
+//php:pure
+func hexdec(m *vm.VM, s string) value.Value { return parseBase(m, s, 16) }
+
+//php:func dechex(int $num): string
+//php:pure
+func dechex(m *vm.VM, n int64) *value.String { return formatBase(m, n, 16) }
