@@ -1,16 +1,18 @@
-// Command tusker runs PHP programs.
+// Command tusker runs PHP programs. It takes the options of php.
 package main
 
 import (
 	"os"
+	"os/signal"
+	"syscall"
 
-	"github.com/tusker-php/tusker/internal/ext"
-	"github.com/tusker-php/tusker/internal/vm"
+	"github.com/tusker-php/tusker/internal/cli"
 )
 
 func main() {
-	path := os.Args[len(os.Args)-1]
-	source, _ := os.ReadFile(path)
-	engine := &vm.Engine{Extensions: ext.All}
-	os.Exit(engine.New(vm.Config{Stdout: os.Stdout}).RunScript(path, string(source)))
+	signal.Ignore(syscall.SIGPIPE) // a script sees a closed pipe as a failed write
+	stop := startProfile()
+	status := cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	stop()
+	os.Exit(status)
 }

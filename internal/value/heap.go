@@ -98,6 +98,9 @@ func (h *Heap) freeContainer(v Value) {
 	}
 }
 
+// AbandonFrees forgets the frees that a fatal error cut short.
+func (h *Heap) AbandonFrees() { h.depth, h.deferred = 0, nil }
+
 // Reset frees everything at once, without running any PHP code.
 func (h *Heap) Reset() {
 	h.Allocator.Reset()

@@ -1,6 +1,10 @@
 package value
 
-import "github.com/tusker-php/tusker/internal/heap"
+import (
+	"iter"
+
+	"github.com/tusker-php/tusker/internal/heap"
+)
 
 // ObjectFlags is an object's state.
 type ObjectFlags uint16
@@ -126,6 +130,17 @@ func (h *Heap) ObjectByID(id int64) *Object {
 		return nil
 	}
 	return At[Object](entry)
+}
+
+// Objects lends each live object in the order of ids, those made meanwhile too.
+func (h *Heap) Objects() iter.Seq[*Object] {
+	return func(yield func(*Object) bool) {
+		for id := int64(1); id < h.IDLimit(); id++ {
+			if o := h.ObjectByID(id); o != nil && !yield(o) {
+				return
+			}
+		}
+	}
 }
 
 func (h *Heap) freeObject(o *Object) {

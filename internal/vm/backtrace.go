@@ -1,6 +1,9 @@
 package vm
 
 import (
+	"fmt"
+	"strings"
+
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/value"
 )
@@ -20,8 +23,10 @@ func (vm *VM) Position() Position {
 	if f := vm.UserFrame(); f != nil {
 		return f.position()
 	}
-	return Position{File: "[no active file]"}
+	return Position{File: noActiveFile}
 }
+
+const noActiveFile = "[no active file]"
 
 // Arguments gives the positional arguments of a call, as they are now.
 func (vm *VM) Arguments(f *Frame) *Array {
@@ -137,4 +142,61 @@ func (vm *VM) traceArguments(f *Frame) Value {
 		}
 	}
 	return args
+}
+
+// TraceString prints a backtrace, which the script may have altered.
+func (vm *VM) TraceString(trace *Array, withMain bool) string {
+	var out strings.Builder
+	n := 0
+	for key, entry := range trace.All() {
+		if !entry.IsArray() {
+			vm.Raise(EWarning, "Expected array for frame %d", key.Int())
+			continue
+		}
+		fmt.Fprintf(&out, "#%d ", n)
+		vm.printTraceEntry(&out, entry.Arr())
+		n++
+	}
+	if withMain {
+		fmt.Fprintf(&out, "#%d {main}", n)
+	}
+	return out.String()
+}
+
+func (vm *VM) printTraceEntry(out *strings.Builder, entry *Array) {
+	switch file, line := entry.GetStr("file"), entry.GetStr("line"); {
+	case file.IsUndef():
+		out.WriteString("[internal function]: ")
+	case !file.IsString():
+		vm.Raise(EWarning, "File name is not a string")
+		out.WriteString("[unknown file]: ")
+	default:
+		if !line.IsInt() && !line.IsUndef() {
+			vm.Raise(EWarning, "Line is not an int")
+			line = value.Int(0)
+		}
+		fmt.Fprintf(out, "%s(%d): ", file.View(), OptOf(line, Value.Int).Val)
+	}
+	for _, key := range [...]string{"class", "type", "function"} {
+		if v := entry.GetStr(key); v.IsString() {
+			out.WriteString(cString(v.View()))
+		} else if !v.IsUndef() {
+			vm.Raise(EWarning, "Value for %s is not a string", key)
+			out.WriteString("[unknown]")
+		}
+	}
+	out.WriteByte('(')
+	if args := entry.GetStr("args"); args.IsArray() {
+		limit, separator := int(vm.INIInt("zend.exception_string_param_max_len")), ""
+		for name, v := range args.Arr().All() {
+			if out.WriteString(separator); name.IsString() {
+				out.WriteString(name.View() + ": ")
+			}
+			out.WriteString(vm.Abbreviate(v, limit))
+			separator = ", "
+		}
+	} else if !args.IsUndef() {
+		vm.Raise(EWarning, "args element is not an array")
+	}
+	out.WriteString(")\n")
 }

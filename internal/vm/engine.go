@@ -16,6 +16,7 @@ type Engine struct {
 	Loader     Loader
 	Tier       Tier              // nil for the interpreter alone; set before the first VM
 	Settings   map[string]string // from php.ini and -d; read-only once a VM exists
+	Files      ConfigFiles
 
 	mu        sync.Mutex
 	nextSlot  atomic.Int32

@@ -1,10 +1,6 @@
 package vm
 
-import (
-	"fmt"
-
-	"github.com/tusker-php/tusker/internal/value"
-)
+import "fmt"
 
 // PHP's error levels.
 const (
@@ -38,12 +34,6 @@ type Diagnostic struct {
 // fatalError is the one panic that ends a script.
 type fatalError struct{}
 
-type errorState struct {
-	handler Value // Undef for none, and while it runs
-	levels  int64
-	last    *Diagnostic
-}
-
 // Raise reports a diagnostic at the running code. The user's error handler may
 // run, and may leave an exception pending.
 func (vm *VM) Raise(level int64, format string, args ...any) {
@@ -61,7 +51,17 @@ func (vm *VM) WarnAbout(subject, format string, args ...any) {
 }
 
 func (vm *VM) raiseIn(level int64, subject, format string, args ...any) {
-	vm.Raise(level, "%s(%s): %s", vm.ActiveName(), subject, fmt.Sprintf(format, args...))
+	origin := vm.ActiveName() + "(" + subject + ")"
+	if vm.errors.starting {
+		origin = "PHP Startup"
+	} else if vm.cur == nil {
+		origin = "PHP Request Shutdown"
+	}
+	text := origin + ": " + fmt.Sprintf(format, args...)
+	if vm.INIBool("html_errors") {
+		text = escapeHTML(text)
+	}
+	vm.Report(Diagnostic{level, text, vm.Position()})
 }
 
 // ActiveName is the name of the running function, or of the running kind of include.
@@ -88,44 +88,26 @@ func (vm *VM) FatalAt(at Position, format string, args ...any) {
 // fatal one that no handler took, it does not return.
 func (vm *VM) Report(d Diagnostic) {
 	const unhandled = EError | EParse | ECoreError | ECoreWarning | ECompileError | ECompileWarning
-	if e := &vm.errors; !e.handler.IsUndef() && d.Level&e.levels&^unhandled != 0 && vm.callErrorHandler(d) {
+	if d.File == noActiveFile {
+		d.File = "Unknown"
+	}
+	if d.Level&EFatal != 0 && vm.exception != nil && !vm.Exiting() {
+		vm.ReportException(vm.TakeException(), EWarning)
+	}
+	if h := vm.errors.handler; !h.callee.IsUndef() && d.Level&h.levels&^unhandled != 0 && vm.callErrorHandler(d) {
 		return
 	}
-	vm.errors.last = &d
-	vm.display(d)
-	if d.Level&EFatal != 0 {
-		panic(fatalError{})
-	}
-}
-
-func (vm *VM) callErrorHandler(d Diagnostic) (handled bool) {
-	handler, message := vm.errors.handler, vm.Str(d.Message)
-	vm.errors.handler = value.Undef
-	result, _ := vm.CallValue(handler, value.Int(d.Level), message, value.Literal(d.File), value.Int(d.Line))
-	vm.Release(message)
-	vm.Release(result)
-	if vm.errors.handler.IsUndef() {
-		vm.errors.handler = handler
-	} else {
-		vm.Release(handler)
-	}
-	return !result.IsFalse()
-}
-
-func (vm *VM) display(d Diagnostic) {
-	if d.Level&vm.ErrorReporting == 0 {
+	if d.Level&EFatal == 0 {
+		vm.record(d, nil)
 		return
 	}
-	label := "Fatal error"
-	switch d.Level {
-	case EWarning, ECoreWarning, ECompileWarning, EUserWarning:
-		label = "Warning"
-	case ENotice, EUserNotice:
-		label = "Notice"
-	case EDeprecated, EUserDeprecated:
-		label = "Deprecated"
-	case EParse:
-		label = "Parse error"
+	var trace *Array
+	if d.Level != EParse && vm.INIBool("fatal_error_backtraces") {
+		trace = vm.Backtrace(vm.cur, TraceOptions{NoArgs: vm.traceWithoutArgs, Limit: maxFatalTrace})
 	}
-	vm.Echo(fmt.Sprintf("\n%s: %s in %s on line %d\n", label, d.Message, d.File, d.Line))
+	vm.record(d, trace)
+	panic(fatalError{})
 }
+
+// maxFatalTrace keeps runaway recursion from printing a million frames.
+const maxFatalTrace = 1000

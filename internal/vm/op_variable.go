@@ -213,9 +213,8 @@ func opUnsetVar(vm *VM, f *Frame, in *instr) Status {
 }
 
 func opGlobals(vm *VM, f *Frame, in *instr) Status {
-	for _, name := range superglobals {
-		vm.provideSuperglobal(value.Intern(name))
-	}
+	vm.ProvideRequestVariables()
+	vm.Superglobal("_SERVER")
 	return f.set(in, vm.CopySymbols(vm.globals).Value())
 }
 

@@ -1,30 +1,220 @@
 package vm
 
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/heap"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+// A request is RunFile or RunCode any number of times, then Shutdown and Close.
+
 type lifeState struct {
 	superglobals   uint
 	restoreLimit   int // the memory limit, while it is lifted to report that it was hit
 	destructOnExit bool
+	status         int
+	unclean        bool // a fatal error abandoned frames, and what they held
+	atShutdown     []deferredCall
 }
 
-// RunScript runs source as the main script, and gives the exit status.
-func (vm *VM) RunScript(path, source string) (status int) {
-	vm.life.destructOnExit = true
+type deferredCall struct {
+	callee *Callable
+	args   *Array
+}
+
+// RunFile runs source as a main script. It reports false if the script ended by
+// exit or by an error.
+func (vm *VM) RunFile(path, source string) bool {
+	vm.included.set(path, struct{}{})
+	return vm.runMain(source, unitKey{path: path, shebang: true})
+}
+
+// RunCode is RunFile for code without an opening tag; name stands for its path.
+func (vm *VM) RunCode(name, code string) bool {
+	return vm.runMain(code, unitKey{path: name, eval: true})
+}
+
+func (vm *VM) runMain(source string, key unitKey) bool {
+	return vm.Protect(func() { vm.Release(vm.loadAndRun(source, key, nil)) })
+}
+
+// Lint compiles source without running it, and reports whether it has no error.
+func (vm *VM) Lint(path, source string) bool {
+	return vm.Protect(func() { vm.load(source, unitKey{path: path, shebang: true}) })
+}
+
+// Protect is the host's way to run PHP code, while none is running. It reports an
+// uncaught exception, and gives false after that, an exit or a fatal error.
+func (vm *VM) Protect(run func()) (completed bool) {
+	stack := vm.stack
 	defer func() {
 		if r := recover(); r == (fatalError{}) {
-			status = 255
+			vm.abandonStack(stack)
 		} else if r != nil {
+			vm.FlushOutput()
 			panic(r)
 		}
 	}()
-	vm.included.set(path, struct{}{})
-	vm.Release(vm.loadAndRun(source, unitKey{path: path, shebang: true}, nil))
-	if vm.exception != nil && !vm.Exiting() {
-		o := vm.TakeException()
-		vm.Report(Diagnostic{EError, "Uncaught " + vm.GoString(o.Value()) + "\n  thrown",
-			Position{o.Slot(ThrowableFile).View(), o.Slot(ThrowableLine).Int()}})
-	}
-	return 0
+	vm.life.destructOnExit = true
+	run()
+	return vm.settleException()
 }
+
+// abandonStack forgets every frame that a fatal error cut short.
+func (vm *VM) abandonStack(first *Stack) {
+	for _, entry := range vm.globals.Entries() {
+		if entry.Tag() == value.TagPointer {
+			*entry = orNull(*entryTarget(entry))
+		}
+	}
+	vm.useStack(first)
+	vm.cur, vm.nested, vm.exception, vm.pending.count = nil, 0, nil, 0
+	vm.guards, vm.evaluating, vm.autoload.loading = nil, nil, nil
+	vm.AbandonFrees()
+	if vm.life.unclean = true; vm.life.restoreLimit != 0 {
+		vm.Limit, vm.life.restoreLimit = max(vm.life.restoreLimit, vm.Mapped()), 0
+	}
+}
+
+// SetExitStatus sets what Shutdown returns.
+func (vm *VM) SetExitStatus(status int) { vm.life.status = status }
+
+// AtShutdown is register_shutdown_function. It takes args.
+func (vm *VM) AtShutdown(c *Callable, args *Array) {
+	vm.life.atShutdown = append(vm.life.atShutdown, deferredCall{c.Keep(), args})
+}
+
+// Shutdown ends the request in PHP's order, and gives the exit status.
+func (vm *VM) Shutdown() int {
+	vm.Protect(vm.runShutdownFunctions)
+	if !vm.Protect(vm.runDestructors) {
+		vm.cancelDestructors()
+	}
+	if filter := vm.output.Filter; filter != nil {
+		vm.Protect(func() { filter.End(vm) })
+		vm.output.Filter = nil
+	}
+	vm.Protect(vm.StartOutput)
+	vm.closeResources()
+	vm.cancelDestructors()
+	vm.closeStates()
+	if heap.Checking && !vm.life.unclean {
+		vm.checkLeaks()
+	}
+	vm.FlushOutput()
+	return vm.life.status
+}
+
+func (vm *VM) runShutdownFunctions() {
+	for i := 0; i < len(vm.life.atShutdown); i++ { // they may register more
+		call := vm.life.atShutdown[i]
+		if vm.Discard(vm.CallRef(call.callee, call.args)) != nil {
+			vm.mustSettle()
+		}
+	}
+}
+
+// mustSettle deals with an exception that came up with no PHP code below it.
+// Unless the script's handler takes it, it ends this step of the shutdown.
+func (vm *VM) mustSettle() {
+	if !vm.settleException() {
+		panic(fatalError{})
+	}
+}
+
+// runDestructors first frees the objects that only a global holds, last one
+// first, and then destructs the rest in the order of their ids.
+func (vm *VM) runDestructors() {
+	for size := -1; size != vm.globals.Len(); {
+		size = vm.globals.Len()
+		for pos := vm.globals.SeekBack(vm.globals.End()); pos >= 0; pos = vm.globals.SeekBack(pos - 1) {
+			if v := *vm.globals.SlotAt(pos); v.IsObject() && v.RefCount() == 1 && vm.mayDestruct() {
+				vm.Release(vm.TakeAt(vm.globals, pos))
+				vm.mustSettle()
+			}
+		}
+	}
+	for o := range vm.Objects() {
+		if o.Flags&value.ObjectDestructs != 0 {
+			o.Flags &^= value.ObjectDestructs
+			vm.Host.Destruct(o.Retain())
+			vm.Release(o.Value())
+			vm.mustSettle()
+		}
+	}
+}
+
+// mayDestruct is false once a fatal error may have left counts unbalanced.
+func (vm *VM) mayDestruct() bool { return !vm.life.unclean || vm.errors.fatals == 0 }
+
+func (vm *VM) cancelDestructors() {
+	for o := range vm.Objects() {
+		o.Flags &^= value.ObjectDestructs
+	}
+}
+
+func (vm *VM) closeResources() {
+	for _, id := range slices.Backward(slices.Sorted(maps.Keys(vm.resources.open))) {
+		if r := vm.resources.open[id]; r != nil {
+			vm.Protect(func() {
+				held := r.Value().Retain()
+				vm.CloseResource(r)
+				vm.Release(held)
+			})
+		}
+	}
+}
+
+// closeStates lets extensions and objects give up what they hold outside the heap.
+func (vm *VM) closeStates() {
+	for i := 0; i < len(vm.states); i++ {
+		if state, ok := vm.states[i].(interface{ Close(*VM) }); ok {
+			vm.Protect(func() { state.Close(vm) })
+		}
+	}
+	if heap.Checking && !vm.life.unclean {
+		return // checkLeaks frees each object in its turn
+	}
+	vm.Protect(func() {
+		for o := range vm.Objects() {
+			if _, ok := vm.Lookup(o.State).(Freer); ok && o.Flags&value.ObjectDying == 0 {
+				vm.EmptyObject(o.Retain())
+			}
+		}
+	})
+}
+
+// Getenv reads the request's environment, which is its own copy of the process's.
+func (vm *VM) Getenv(name string) (string, bool) {
+	if i := vm.envIndex(name); i >= 0 {
+		return vm.Config.Env[i][len(name)+1:], true
+	}
+	return "", false
+}
+
+// Putenv sets a variable, given as NAME=value, or removes one, given as NAME.
+func (vm *VM) Putenv(assignment string) {
+	name, _, sets := strings.Cut(assignment, "=")
+	env, i := slices.Clone(vm.Config.Env), vm.envIndex(name)
+	if i >= 0 {
+		env = slices.Delete(env, i, i+1)
+	}
+	if sets {
+		env = append(env, strings.Clone(assignment))
+	}
+	vm.Config.Env = env
+}
+
+func (vm *VM) envIndex(name string) int {
+	return slices.IndexFunc(vm.Config.Env, func(entry string) bool {
+		return len(entry) > len(name) && entry[len(name)] == '=' && entry[:len(name)] == name
+	})
+}
+
+func (vm *VM) checkLeaks() {}
 
 func (vm *VM) serve(Request) {}
 

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -44,12 +45,25 @@ func (vm *VM) applySettings() {
 	vm.Precision, vm.SerializePrecision, vm.ErrorReporting, vm.assertions = 14, -1, EAll, 1
 	vm.Limit = 128 << 20
 	vm.settings = map[string]string{}
+	vm.errors.starting = true
+	// Those that only hold a value come first: they decide how the others' warnings look.
+	var active []*Setting
 	for name, text := range vm.Engine.Settings {
-		if s := vm.Engine.FindSetting(name); s != nil && (s.Apply == nil || s.Apply(vm, text)) {
+		if s := vm.Engine.FindSetting(name); s != nil && s.Apply == nil {
 			vm.settings[s.Name] = text
+		} else if s != nil {
+			active = append(active, s)
 		}
 	}
+	slices.SortFunc(active, func(a, b *Setting) int { return strings.Compare(a.Name, b.Name) })
+	for _, s := range active {
+		vm.Protect(func() { vm.SetINI(s.Name, vm.Engine.Settings[s.Name]) })
+	}
+	vm.errors.starting = false
 }
+
+// Starting reports whether the settings of php.ini are being applied.
+func (vm *VM) Starting() bool { return vm.errors.starting }
 
 // INI gives a setting's value, or "" if there is no such setting.
 func (vm *VM) INI(name string) string {
@@ -89,4 +103,12 @@ func ParseInt(text string) int64 {
 	end := len(text) - len(strings.TrimLeft(strings.TrimLeft(text, "+-"), "0123456789"))
 	n, _ := strconv.ParseInt(text[:end], 10, 64)
 	return n
+}
+
+// ConfigFiles says where an engine's settings came from.
+type ConfigFiles struct {
+	Loaded     string // php.ini, or empty
+	ScanPath   string
+	Scanned    []string
+	Extensions []string // those that extension= lines ask for
 }

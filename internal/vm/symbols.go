@@ -103,6 +103,19 @@ func (vm *VM) detach(f *Frame) {
 
 var superglobals = [...]string{"_GET", "_POST", "_COOKIE", "_FILES", "_SERVER", "_ENV", "_REQUEST"}
 
+// ProvideRequestVariables defines the superglobals that exist before any use.
+func (vm *VM) ProvideRequestVariables() {
+	for _, name := range superglobals[:4] {
+		vm.provideSuperglobal(value.Intern(name))
+	}
+}
+
+// Superglobal lends a superglobal such as _SERVER.
+func (vm *VM) Superglobal(name string) Value {
+	vm.provideSuperglobal(value.Intern(name))
+	return Variable(vm.globals, value.Intern(name))
+}
+
 // provideSuperglobal makes a superglobal at its first use.
 func (vm *VM) provideSuperglobal(name *String) {
 	if !strings.HasPrefix(name.View(), "_") {

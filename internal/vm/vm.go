@@ -73,7 +73,7 @@ type VM struct {
 	settings  map[string]string
 	states    []any
 	errors    errorState
-	output    outputState
+	output    Output
 	requests  atomic.Uint32 // Request bits
 	life      lifeState
 }
@@ -97,8 +97,8 @@ func (e *Engine) New(c Config) *VM {
 		panic("tusker: the system has no address space left for a VM")
 	}
 	vm.useStack(vm.NewStack(firstStackSize))
-	vm.applySettings()
 	vm.globals = vm.NewMap(32)
+	vm.applySettings()
 	return vm
 }
 

@@ -1,0 +1,165 @@
+// Package cli is the command line, which follows php's.
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/ext/core"
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+const stdinName = "Standard input code"
+
+// command is one run of the command line.
+type command struct {
+	*options
+	engine         *vm.Engine
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	started        time.Time
+}
+
+// Main runs a command line, given without the program's name, and returns the
+// exit status.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	o, err := parseOptions(args)
+	if _, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintln(stderr, err)
+		fmt.Fprint(stdout, usage)
+		return 1
+	} else if err != nil {
+		fmt.Fprintln(stdout, err)
+		return 1
+	}
+	config := loadConfiguration(o, stderr)
+	c := &command{o, newEngine(config.settings), stdin, stdout, stderr, time.Now()}
+	c.engine.Files = config.files
+	return c.dispatch()
+}
+
+func (c *command) dispatch() int {
+	switch c.action {
+	case "help", "usage":
+		fmt.Fprint(c.stdout, usage)
+		return 0
+	case "version":
+		fmt.Fprintf(c.stdout, "PHP %s (cli) (tusker, built with %s) (NTS)\n", core.PHP_VERSION, runtime.Version())
+		return 0
+	case "run":
+		return c.request(func(m *vm.VM) { m.RunCode("Command line code", c.subject) })
+	case "syntax-check":
+		return c.lint()
+	}
+	c.takeFile()
+	return c.withScript(c.runScript)
+}
+
+// takeFile takes the first argument as the script, unless one is named already.
+func (c *command) takeFile() {
+	if c.file == "" && len(c.args) > 0 && !c.argsFollowDoubleDash {
+		c.file, c.args = c.args[0], c.args[1:]
+	}
+}
+
+// withScript reads the script, from its file or else from standard input, and
+// runs a request on it.
+func (c *command) withScript(run func(m *vm.VM, path, source string)) int {
+	path := stdinName
+	var source []byte
+	var err error
+	if c.file == "" {
+		source, err = io.ReadAll(c.stdin)
+	} else if source, err = os.ReadFile(c.file); err == nil {
+		if path, _ = realPath(c.file); path == "" { // a pipe has no real path
+			path = c.file
+		}
+	}
+	if err != nil {
+		fmt.Fprintf(c.stderr, "Could not open input file: %s\n", c.file)
+		return 1
+	}
+	return c.request(func(m *vm.VM) { run(m, path, value.ViewBytes(source)) })
+}
+
+func (c *command) runScript(m *vm.VM, path, source string) {
+	_ = runSettingFile(m, "auto_prepend_file") && m.RunFile(path, source) && runSettingFile(m, "auto_append_file")
+}
+
+func runSettingFile(m *vm.VM, setting string) bool {
+	name := m.INI(setting)
+	return name == "" || m.Protect(func() { m.Release(m.Include(nil, name, bytecode.KindRequire)) })
+}
+
+func (c *command) lint() (status int) {
+	for first := true; first || len(c.args) > 0; first = false {
+		c.takeFile()
+		name := cmp.Or(c.file, stdinName)
+		status = max(status, c.withScript(func(m *vm.VM, _, source string) {
+			if m.Lint(name, source) {
+				m.Echo("No syntax errors detected in " + name + "\n")
+			} else {
+				m.Echo("Errors parsing " + name + "\n")
+			}
+		}))
+		if c.file = ""; c.argsFollowDoubleDash {
+			break
+		}
+	}
+	return status
+}
+
+// request runs one request, and gives its exit status.
+func (c *command) request(run func(m *vm.VM)) int {
+	m := c.engine.New(vm.Config{
+		Stdin: c.stdin, Stdout: c.stdout, Stderr: c.stderr, SAPI: "cli", Env: os.Environ(),
+		Args: append([]string{cmp.Or(c.file, stdinName)}, c.args...), Superglobal: c.superglobal,
+	})
+	defer m.Close()
+	m.ProvideRequestVariables()
+	m.SetGlobal("argv", argumentList(m))
+	m.SetGlobal("argc", value.Int(len(m.Config.Args)))
+	run(m)
+	return m.Shutdown()
+}
+
+func argumentList(m *vm.VM) value.Value {
+	list := m.NewArray(len(m.Config.Args))
+	for _, arg := range m.Config.Args {
+		m.Append(list, m.Str(arg))
+	}
+	return list.Value()
+}
+
+func (c *command) superglobal(m *vm.VM, name string) value.Value {
+	if name != "_SERVER" && name != "_ENV" || !strings.Contains(strings.ToUpper(m.INI("variables_order")), name[1:2]) {
+		return value.EmptyArray().Value()
+	}
+	a := m.NewMap(len(m.Config.Env) + 9)
+	for _, entry := range os.Environ() {
+		key, text, _ := strings.Cut(entry, "=")
+		m.SetStr(a, key, m.Str(text))
+	}
+	if name == "_ENV" {
+		return a.Value()
+	}
+	self := m.Config.Args[0]
+	for _, pair := range [...][2]string{
+		{"PHP_SELF", self}, {"SCRIPT_NAME", self}, {"SCRIPT_FILENAME", c.file}, {"PATH_TRANSLATED", c.file}, {"DOCUMENT_ROOT", ""},
+	} {
+		m.SetStr(a, pair[0], m.Str(pair[1]))
+	}
+	m.SetStr(a, "REQUEST_TIME", value.Int(c.started.Unix()))
+	m.SetStr(a, "REQUEST_TIME_FLOAT", value.Float(float64(c.started.UnixMicro())/1e6))
+	m.SetStr(a, "argv", argumentList(m))
+	m.SetStr(a, "argc", value.Int(len(m.Config.Args)))
+	return a.Value()
+}

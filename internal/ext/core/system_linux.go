@@ -1,0 +1,3 @@
+package core
+
+const osName, osFamily, lineEnd = "Linux", "Linux", "\n"

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin && !windows
+
+package core
+
+const osName, osFamily, lineEnd = "Unknown", "Unknown", "\n"

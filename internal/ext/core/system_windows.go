@@ -1,0 +1,3 @@
+package core
+
+const osName, osFamily, lineEnd = "WINNT", "Windows", "\r\n"

@@ -1,0 +1,63 @@
+package core
+
+import (
+	"cmp"
+
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+//php:func strlen(string $string): int
+//php:pure
+func strlen(s string) int { return len(s) }
+
+//php:func strcmp(string $string1, string $string2): int
+//php:pure
+func strcmp(a, b string) int {
+	n := min(len(a), len(b))
+	if a[:n] == b[:n] {
+		return cmp.Compare(len(a), len(b))
+	}
+	i := 0
+	for i+8 <= n && a[i:i+8] == b[i:i+8] {
+		i += 8
+	}
+	for a[i] == b[i] {
+		i++
+	}
+	return int(a[i]) - int(b[i])
+}
+
+//php:func strncmp(string $string1, string $string2, int $length): int
+//php:pure
+func strncmp(m *vm.VM, a, b string, n int64) (int, error) { return comparePrefixes(m, a, b, n, strcmp) }
+
+//php:func strcasecmp(string $string1, string $string2): int
+//php:pure
+func strcasecmp(a, b string) int {
+	for i := range min(len(a), len(b)) {
+		if x, y := lower(a[i]), lower(b[i]); x != y {
+			return int(x) - int(y)
+		}
+	}
+	return cmp.Compare(len(a), len(b))
+}
+
+//php:func strncasecmp(string $string1, string $string2, int $length): int
+//php:pure
+func strncasecmp(m *vm.VM, a, b string, n int64) (int, error) {
+	return comparePrefixes(m, a, b, n, strcasecmp)
+}
+
+func comparePrefixes(m *vm.VM, a, b string, n int64, compare func(a, b string) int) (int, error) {
+	if n < 0 {
+		return 0, m.ValueError(3, "must be greater than or equal to 0")
+	}
+	return compare(a[:min(len(a), int(n))], b[:min(len(b), int(n))]), nil
+}
+
+func lower(c byte) byte {
+	if c-'A' < 26 {
+		return c + 'a' - 'A'
+	}
+	return c
+}
