@@ -99,7 +99,7 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 func Compile(source, path string, o Options) (unit *bytecode.Unit, diagnostics []Diagnostic) {
 	c := &compiler{opts: o, unit: &bytecode.Unit{Path: path}}
 	file, err := syntax.Parse(source, syntax.Options{
-		ShortOpenTag: o.ShortOpenTag, SkipShebang: o.SkipShebang, InCode: o.Eval,
+		ShortOpenTag: o.ShortOpenTag, SkipShebang: o.SkipShebang, InCode: o.Eval, Stub: o.Stub,
 		Warn: func(level syntax.Level, line int, message string) {
 			c.diagnostics = append(c.diagnostics, Diagnostic{Level: int(level), Message: message, Line: line})
 		},

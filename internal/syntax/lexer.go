@@ -10,6 +10,7 @@ type Options struct {
 	ShortOpenTag bool // "<?" opens code
 	SkipShebang  bool // a first line that starts with "#!" is dropped
 	InCode       bool // the text starts as code, as eval's does
+	Stub         bool // exit and clone may be declared as functions
 	// Warn, if set, receives warnings and deprecations in source order.
 	Warn func(level Level, line int, message string)
 	// KeywordAsName, if set, receives the offset of each keyword that the parser takes as a name.

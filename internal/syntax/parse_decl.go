@@ -27,7 +27,7 @@ func (p *parser) attributable(where place, attributes []Attribute) Stmt {
 	switch p.tok.kind {
 	case TFunction:
 		fn := p.functionKeyword(attributes)
-		if p.tok.kind != TString && p.tok.kind != TReadonly {
+		if p.tok.kind != TString && p.tok.kind != TReadonly && !(p.lexer.opts.Stub && (p.tok.kind == TExit || p.tok.kind == TClone)) {
 			return p.endExprStatement(p.infix(p.restOfClosure(fn), precLowest))
 		}
 		fn.Doc = p.takeDoc()

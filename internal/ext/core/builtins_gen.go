@@ -11,9 +11,36 @@ import (
 var Extension = vm.Extension{
 	Name: "Core",
 	Funcs: []vm.Builtin{
+		{Name: "debug_backtrace", Source: "function debug_backtrace(int $options = DEBUG_BACKTRACE_PROVIDE_OBJECT, int $limit = 0): array {}", Impl: glue_debug_backtrace},
+		{Name: "debug_print_backtrace", Source: "function debug_print_backtrace(int $options = 0, int $limit = 0): void {}", Impl: glue_debug_print_backtrace},
+		{Name: "die", Source: "function die(string|int $status = 0): never {}", Impl: glue_die},
+		{Name: "error_reporting", Source: "function error_reporting(?int $error_level = null): int {}", Impl: glue_error_reporting},
+		{Name: "exit", Source: "function exit(string|int $status = 0): never {}", Impl: glue_die},
+		{Name: "get_error_handler", Source: "function get_error_handler(): ?callable {}", Impl: glue_get_error_handler},
+		{Name: "get_exception_handler", Source: "function get_exception_handler(): ?callable {}", Impl: glue_get_exception_handler},
+		{Name: "restore_error_handler", Source: "function restore_error_handler(): true {}", Impl: glue_restore_error_handler},
+		{Name: "restore_exception_handler", Source: "function restore_exception_handler(): true {}", Impl: glue_restore_exception_handler},
+		{Name: "set_error_handler", Source: "function set_error_handler(?callable $callback, int $error_levels = E_ALL) {}", Impl: glue_set_error_handler},
+		{Name: "set_exception_handler", Source: "function set_exception_handler(?callable $callback) {}", Impl: glue_set_exception_handler},
+		{Name: "strcasecmp", Source: "function strcasecmp(string $string1, string $string2): int {}", Impl: glue_strcasecmp, Traits: vm.Pure},
+		{Name: "strcmp", Source: "function strcmp(string $string1, string $string2): int {}", Impl: glue_strcmp, Traits: vm.Pure},
 		{Name: "strlen", Source: "function strlen(string $string): int {}", Impl: glue_strlen, Traits: vm.Pure},
+		{Name: "strncasecmp", Source: "function strncasecmp(string $string1, string $string2, int $length): int {}", Impl: glue_strncasecmp, Traits: vm.Pure},
+		{Name: "strncmp", Source: "function strncmp(string $string1, string $string2, int $length): int {}", Impl: glue_strncmp, Traits: vm.Pure},
+		{Name: "trigger_error", Source: "function trigger_error(string $message, int $error_level = E_USER_NOTICE): true {}", Impl: glue_trigger_error},
+		{Name: "user_error", Source: "function user_error(string $message, int $error_level = E_USER_NOTICE): true {}", Impl: glue_trigger_error},
 	},
 	Classes: []vm.BuiltinClass{
+		{
+			Key: "argumentcounterror", Name: "ArgumentCountError",
+			Source:  "class ArgumentCountError extends TypeError {  }",
+			Methods: []vm.Builtin{},
+		},
+		{
+			Key: "arithmeticerror", Name: "ArithmeticError",
+			Source:  "class ArithmeticError extends Error {  }",
+			Methods: []vm.Builtin{},
+		},
 		{
 			Key: "arrayaccess", Name: "ArrayAccess",
 			Source: "interface ArrayAccess {  public function offsetExists(mixed $offset): bool; public function offsetGet(mixed $offset): mixed; public function offsetSet(mixed $offset, mixed $value): void; public function offsetUnset(mixed $offset): void; }",
@@ -38,11 +65,78 @@ var Extension = vm.Extension{
 			Methods: []vm.Builtin{},
 		},
 		{
+			Key: "closure", Name: "Closure",
+			Source: "final class Closure {  private function __construct(); public static function bind(Closure $closure, ?object $newThis, object|string|null $newScope = 'static'): ?Closure; public function bindTo(?object $newThis, object|string|null $newScope = 'static'): ?Closure; public function call(object $newThis, mixed ...$args): mixed; public static function fromCallable(callable $callback): Closure; public static function getCurrent(): Closure; }",
+			Methods: []vm.Builtin{
+				{Name: "__construct", Impl: glue_Closure___construct},
+				{Name: "bind", Impl: glue_Closure_bind},
+				{Name: "bindto", Impl: glue_Closure_bindTo},
+				{Name: "call", Impl: glue_Closure_call, Traits: vm.TakesNames},
+				{Name: "fromcallable", Impl: glue_Closure_fromCallable},
+				{Name: "getcurrent", Impl: glue_Closure_getCurrent},
+			},
+			Handlers: &vm.ClosureHandlers,
+		},
+		{
+			Key: "compileerror", Name: "CompileError",
+			Source:  "class CompileError extends Error {  }",
+			Methods: []vm.Builtin{},
+		},
+		{
 			Key: "countable", Name: "Countable",
 			Source: "interface Countable {  public function count(): int; }",
 			Methods: []vm.Builtin{
 				{Name: "count", Traits: vm.TentativeReturn},
 			},
+		},
+		{
+			Key: "divisionbyzeroerror", Name: "DivisionByZeroError",
+			Source:  "class DivisionByZeroError extends ArithmeticError {  }",
+			Methods: []vm.Builtin{},
+		},
+		{
+			Key: "error", Name: "Error",
+			Source: "class Error implements Throwable { protected $message = \"\"; private string $string = \"\"; protected $code = 0; protected string $file = \"\"; protected int $line; private array $trace = []; private ?Throwable $previous = null; private function __clone(): void; public function __construct(string $message = \"\", int $code = 0, ?Throwable $previous = null); public function __wakeup(); final public function getMessage(): string; final public function getCode(); final public function getFile(): string; final public function getLine(): int; final public function getTrace(): array; final public function getPrevious(): ?Throwable; final public function getTraceAsString(): string; public function __toString(): string; }",
+			Methods: []vm.Builtin{
+				{Name: "__clone", Impl: glue_Error___clone},
+				{Name: "__construct", Impl: glue_Error___construct},
+				{Name: "__wakeup", Impl: glue_Error___wakeup},
+				{Name: "getmessage", Impl: glue_Error_getMessage},
+				{Name: "getcode", Impl: glue_Error_getCode},
+				{Name: "getfile", Impl: glue_Error_getFile},
+				{Name: "getline", Impl: glue_Error_getLine},
+				{Name: "gettrace", Impl: glue_Error_getTrace},
+				{Name: "getprevious", Impl: glue_Error_getPrevious},
+				{Name: "gettraceasstring", Impl: glue_Error_getTraceAsString},
+				{Name: "__tostring", Impl: glue_Error___toString},
+			},
+			Handlers: &vm.ThrowableHandlers,
+		},
+		{
+			Key: "errorexception", Name: "ErrorException",
+			Source: "class ErrorException extends Exception { protected int $severity = 1; public function __construct(string $message = \"\", int $code = 0, int $severity = E_ERROR, ?string $filename = null, ?int $line = null, ?Throwable $previous = null); final public function getSeverity(): int; }",
+			Methods: []vm.Builtin{
+				{Name: "__construct", Impl: glue_ErrorException___construct},
+				{Name: "getseverity", Impl: glue_ErrorException_getSeverity},
+			},
+		},
+		{
+			Key: "exception", Name: "Exception",
+			Source: "class Exception implements Throwable { protected $message = \"\"; private string $string = \"\"; protected $code = 0; protected string $file = \"\"; protected int $line = 0; private array $trace = []; private ?Throwable $previous = null; private function __clone(): void; public function __construct(string $message = \"\", int $code = 0, ?Throwable $previous = null); public function __wakeup(); final public function getMessage(): string; final public function getCode(); final public function getFile(): string; final public function getLine(): int; final public function getTrace(): array; final public function getPrevious(): ?Throwable; final public function getTraceAsString(): string; public function __toString(): string; }",
+			Methods: []vm.Builtin{
+				{Name: "__clone", Impl: glue_Error___clone},
+				{Name: "__construct", Impl: glue_Error___construct},
+				{Name: "__wakeup", Impl: glue_Error___wakeup},
+				{Name: "getmessage", Impl: glue_Error_getMessage},
+				{Name: "getcode", Impl: glue_Error_getCode},
+				{Name: "getfile", Impl: glue_Error_getFile},
+				{Name: "getline", Impl: glue_Error_getLine},
+				{Name: "gettrace", Impl: glue_Error_getTrace},
+				{Name: "getprevious", Impl: glue_Error_getPrevious},
+				{Name: "gettraceasstring", Impl: glue_Error_getTraceAsString},
+				{Name: "__tostring", Impl: glue_Error___toString},
+			},
+			Handlers: &vm.ThrowableHandlers,
 		},
 		{
 			Key: "generator", Name: "Generator",
@@ -78,6 +172,16 @@ var Extension = vm.Extension{
 			},
 		},
 		{
+			Key: "parseerror", Name: "ParseError",
+			Source:  "class ParseError extends CompileError {  }",
+			Methods: []vm.Builtin{},
+		},
+		{
+			Key: "requestparsebodyexception", Name: "RequestParseBodyException",
+			Source:  "class RequestParseBodyException extends Exception {  }",
+			Methods: []vm.Builtin{},
+		},
+		{
 			Key: "serializable", Name: "Serializable",
 			Source: "interface Serializable {  public function serialize(); public function unserialize(string $data); }",
 			Methods: []vm.Builtin{
@@ -98,8 +202,31 @@ var Extension = vm.Extension{
 			},
 		},
 		{
+			Key: "throwable", Name: "Throwable",
+			Source: "interface Throwable extends Stringable {  public function getMessage(): string; public function getCode(); public function getFile(): string; public function getLine(): int; public function getTrace(): array; public function getPrevious(): ?Throwable; public function getTraceAsString(): string; }",
+			Methods: []vm.Builtin{
+				{Name: "getmessage"},
+				{Name: "getcode"},
+				{Name: "getfile"},
+				{Name: "getline"},
+				{Name: "gettrace"},
+				{Name: "getprevious"},
+				{Name: "gettraceasstring"},
+			},
+		},
+		{
 			Key: "traversable", Name: "Traversable",
 			Source:  "interface Traversable {  }",
+			Methods: []vm.Builtin{},
+		},
+		{
+			Key: "typeerror", Name: "TypeError",
+			Source:  "class TypeError extends Error {  }",
+			Methods: []vm.Builtin{},
+		},
+		{
+			Key: "unhandledmatcherror", Name: "UnhandledMatchError",
+			Source:  "class UnhandledMatchError extends Error {  }",
 			Methods: []vm.Builtin{},
 		},
 		{
@@ -109,14 +236,263 @@ var Extension = vm.Extension{
 				{Name: "cases"},
 			},
 		},
+		{
+			Key: "valueerror", Name: "ValueError",
+			Source:  "class ValueError extends Error {  }",
+			Methods: []vm.Builtin{},
+		},
 	},
-	Consts:   []vm.BuiltinConst{},
-	Settings: [][]vm.Setting{settings},
+	Consts: []vm.BuiltinConst{
+		{Name: "DEBUG_BACKTRACE_IGNORE_ARGS", Tag: value.TagInt, Int: int64(DEBUG_BACKTRACE_IGNORE_ARGS)},
+		{Name: "DEBUG_BACKTRACE_PROVIDE_OBJECT", Tag: value.TagInt, Int: int64(DEBUG_BACKTRACE_PROVIDE_OBJECT)},
+		{Name: "DEFAULT_INCLUDE_PATH", Tag: value.TagString, String: DEFAULT_INCLUDE_PATH},
+		{Name: "E_ALL", Tag: value.TagInt, Int: int64(E_ALL)},
+		{Name: "E_COMPILE_ERROR", Tag: value.TagInt, Int: int64(E_COMPILE_ERROR)},
+		{Name: "E_COMPILE_WARNING", Tag: value.TagInt, Int: int64(E_COMPILE_WARNING)},
+		{Name: "E_CORE_ERROR", Tag: value.TagInt, Int: int64(E_CORE_ERROR)},
+		{Name: "E_CORE_WARNING", Tag: value.TagInt, Int: int64(E_CORE_WARNING)},
+		{Name: "E_DEPRECATED", Tag: value.TagInt, Int: int64(E_DEPRECATED)},
+		{Name: "E_ERROR", Tag: value.TagInt, Int: int64(E_ERROR)},
+		{Name: "E_NOTICE", Tag: value.TagInt, Int: int64(E_NOTICE)},
+		{Name: "E_PARSE", Tag: value.TagInt, Int: int64(E_PARSE)},
+		{Name: "E_RECOVERABLE_ERROR", Tag: value.TagInt, Int: int64(E_RECOVERABLE_ERROR)},
+		{Name: "E_STRICT", Tag: value.TagInt, Int: int64(E_STRICT), Deprecated: "since 8.4, the error level was removed"},
+		{Name: "E_USER_DEPRECATED", Tag: value.TagInt, Int: int64(E_USER_DEPRECATED)},
+		{Name: "E_USER_ERROR", Tag: value.TagInt, Int: int64(E_USER_ERROR)},
+		{Name: "E_USER_NOTICE", Tag: value.TagInt, Int: int64(E_USER_NOTICE)},
+		{Name: "E_USER_WARNING", Tag: value.TagInt, Int: int64(E_USER_WARNING)},
+		{Name: "E_WARNING", Tag: value.TagInt, Int: int64(E_WARNING)},
+		{Name: "PEAR_EXTENSION_DIR", Tag: value.TagString, String: PEAR_EXTENSION_DIR},
+		{Name: "PEAR_INSTALL_DIR", Tag: value.TagString, String: PEAR_INSTALL_DIR},
+		{Name: "PHP_BINARY", Get: binaryPath},
+		{Name: "PHP_BINDIR", Tag: value.TagString, String: PHP_BINDIR},
+		{Name: "PHP_BUILD_DATE", Tag: value.TagString, String: PHP_BUILD_DATE},
+		{Name: "PHP_CONFIG_FILE_PATH", Tag: value.TagString, String: PHP_CONFIG_FILE_PATH},
+		{Name: "PHP_CONFIG_FILE_SCAN_DIR", Tag: value.TagString, String: PHP_CONFIG_FILE_SCAN_DIR},
+		{Name: "PHP_DATADIR", Tag: value.TagString, String: PHP_DATADIR},
+		{Name: "PHP_DEBUG", Get: buildOption},
+		{Name: "PHP_EOL", Tag: value.TagString, String: PHP_EOL},
+		{Name: "PHP_EXTENSION_DIR", Tag: value.TagString, String: PHP_EXTENSION_DIR},
+		{Name: "PHP_EXTRA_VERSION", Tag: value.TagString, String: PHP_EXTRA_VERSION},
+		{Name: "PHP_FD_SETSIZE", Tag: value.TagInt, Int: int64(PHP_FD_SETSIZE)},
+		{Name: "PHP_FLOAT_DIG", Tag: value.TagInt, Int: int64(PHP_FLOAT_DIG)},
+		{Name: "PHP_FLOAT_EPSILON", Tag: value.TagFloat, Float: PHP_FLOAT_EPSILON},
+		{Name: "PHP_FLOAT_MAX", Tag: value.TagFloat, Float: PHP_FLOAT_MAX},
+		{Name: "PHP_FLOAT_MIN", Tag: value.TagFloat, Float: PHP_FLOAT_MIN},
+		{Name: "PHP_INT_MAX", Tag: value.TagInt, Int: int64(PHP_INT_MAX)},
+		{Name: "PHP_INT_MIN", Tag: value.TagInt, Int: int64(PHP_INT_MIN)},
+		{Name: "PHP_INT_SIZE", Tag: value.TagInt, Int: int64(PHP_INT_SIZE)},
+		{Name: "PHP_LIBDIR", Tag: value.TagString, String: PHP_LIBDIR},
+		{Name: "PHP_LOCALSTATEDIR", Tag: value.TagString, String: PHP_LOCALSTATEDIR},
+		{Name: "PHP_MAJOR_VERSION", Tag: value.TagInt, Int: int64(PHP_MAJOR_VERSION)},
+		{Name: "PHP_MANDIR", Tag: value.TagString, String: PHP_MANDIR},
+		{Name: "PHP_MAXPATHLEN", Tag: value.TagInt, Int: int64(PHP_MAXPATHLEN)},
+		{Name: "PHP_MINOR_VERSION", Tag: value.TagInt, Int: int64(PHP_MINOR_VERSION)},
+		{Name: "PHP_OS", Tag: value.TagString, String: PHP_OS},
+		{Name: "PHP_OS_FAMILY", Tag: value.TagString, String: PHP_OS_FAMILY},
+		{Name: "PHP_PREFIX", Tag: value.TagString, String: PHP_PREFIX},
+		{Name: "PHP_RELEASE_VERSION", Tag: value.TagInt, Int: int64(PHP_RELEASE_VERSION)},
+		{Name: "PHP_SAPI", Get: sapiName},
+		{Name: "PHP_SBINDIR", Tag: value.TagString, String: PHP_SBINDIR},
+		{Name: "PHP_SHLIB_SUFFIX", Tag: value.TagString, String: PHP_SHLIB_SUFFIX},
+		{Name: "PHP_SYSCONFDIR", Tag: value.TagString, String: PHP_SYSCONFDIR},
+		{Name: "PHP_VERSION", Tag: value.TagString, String: PHP_VERSION},
+		{Name: "PHP_VERSION_ID", Tag: value.TagInt, Int: int64(PHP_VERSION_ID)},
+		{Name: "PHP_ZTS", Get: buildOption},
+		{Name: "UPLOAD_ERR_CANT_WRITE", Tag: value.TagInt, Int: int64(UPLOAD_ERR_CANT_WRITE)},
+		{Name: "UPLOAD_ERR_EXTENSION", Tag: value.TagInt, Int: int64(UPLOAD_ERR_EXTENSION)},
+		{Name: "UPLOAD_ERR_FORM_SIZE", Tag: value.TagInt, Int: int64(UPLOAD_ERR_FORM_SIZE)},
+		{Name: "UPLOAD_ERR_INI_SIZE", Tag: value.TagInt, Int: int64(UPLOAD_ERR_INI_SIZE)},
+		{Name: "UPLOAD_ERR_NO_FILE", Tag: value.TagInt, Int: int64(UPLOAD_ERR_NO_FILE)},
+		{Name: "UPLOAD_ERR_NO_TMP_DIR", Tag: value.TagInt, Int: int64(UPLOAD_ERR_NO_TMP_DIR)},
+		{Name: "UPLOAD_ERR_OK", Tag: value.TagInt, Int: int64(UPLOAD_ERR_OK)},
+		{Name: "UPLOAD_ERR_PARTIAL", Tag: value.TagInt, Int: int64(UPLOAD_ERR_PARTIAL)},
+		{Name: "ZEND_DEBUG_BUILD", Get: buildOption},
+		{Name: "ZEND_THREAD_SAFE", Get: buildOption},
+		{Name: "ZEND_VM_KIND", Tag: value.TagString, String: ZEND_VM_KIND},
+	},
+	Settings: [][]vm.Setting{engineSettings, settings},
+}
+
+func glue_debug_backtrace(m *vm.VM, f *vm.Frame) value.Value {
+	r := debugBacktrace(m, f.Slot(0).Int(), f.Slot(1).Int())
+	return vm.OrElse(r, value.TagArray, value.Null)
+}
+
+func glue_debug_print_backtrace(m *vm.VM, f *vm.Frame) value.Value {
+	debugPrintBacktrace(m, f.Slot(0).Int(), f.Slot(1).Int())
+	return value.Null
+}
+
+func glue_die(m *vm.VM, f *vm.Frame) value.Value {
+	return m.Finish(value.Null, exit(m, *f.Slot(0)))
+}
+
+func glue_error_reporting(m *vm.VM, f *vm.Frame) value.Value {
+	r := errorReporting(m, vm.OptOf(*f.Slot(0), value.Value.Int))
+	return value.Int(r)
+}
+
+func glue_get_error_handler(m *vm.VM, f *vm.Frame) value.Value {
+	r := getErrorHandler(m)
+	return r
+}
+
+func glue_get_exception_handler(m *vm.VM, f *vm.Frame) value.Value {
+	r := getExceptionHandler(m)
+	return r
+}
+
+func glue_restore_error_handler(m *vm.VM, f *vm.Frame) value.Value {
+	restoreErrorHandler(m)
+	return value.True
+}
+
+func glue_restore_exception_handler(m *vm.VM, f *vm.Frame) value.Value {
+	restoreExceptionHandler(m)
+	return value.True
+}
+
+func glue_set_error_handler(m *vm.VM, f *vm.Frame) value.Value {
+	var s0 vm.Callable
+	c0, ok := m.CallableArg(f, 0, &s0)
+	if !ok {
+		return value.Undef
+	}
+	r := setErrorHandler(m, c0, f.Slot(1).Int())
+	return r
+}
+
+func glue_set_exception_handler(m *vm.VM, f *vm.Frame) value.Value {
+	var s0 vm.Callable
+	c0, ok := m.CallableArg(f, 0, &s0)
+	if !ok {
+		return value.Undef
+	}
+	r := setExceptionHandler(m, c0)
+	return r
+}
+
+func glue_strcasecmp(m *vm.VM, f *vm.Frame) value.Value {
+	r := strcasecmp(f.Slot(0).View(), f.Slot(1).View())
+	return value.Int(r)
+}
+
+func glue_strcmp(m *vm.VM, f *vm.Frame) value.Value {
+	r := strcmp(f.Slot(0).View(), f.Slot(1).View())
+	return value.Int(r)
 }
 
 func glue_strlen(m *vm.VM, f *vm.Frame) value.Value {
 	r := strlen(f.Slot(0).View())
 	return value.Int(r)
+}
+
+func glue_strncasecmp(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := strncasecmp(m, f.Slot(0).View(), f.Slot(1).View(), f.Slot(2).Int())
+	return m.Finish(value.Int(r), err)
+}
+
+func glue_strncmp(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := strncmp(m, f.Slot(0).View(), f.Slot(1).View(), f.Slot(2).Int())
+	return m.Finish(value.Int(r), err)
+}
+
+func glue_trigger_error(m *vm.VM, f *vm.Frame) value.Value {
+	return m.Finish(value.True, triggerError(m, f.Slot(0).View(), f.Slot(1).Int()))
+}
+
+func glue_Closure___construct(m *vm.VM, f *vm.Frame) value.Value {
+	return m.Finish(value.Null, closureConstruct(m))
+}
+
+func glue_Closure_bind(m *vm.VM, f *vm.Frame) value.Value {
+	r := closureBind(m, vm.OrNil[value.Object](*f.Slot(0), value.TagObject), vm.OrNil[value.Object](*f.Slot(1), value.TagObject), *f.Slot(2))
+	return vm.OrElse(r, value.TagObject, value.Null)
+}
+
+func glue_Closure_bindTo(m *vm.VM, f *vm.Frame) value.Value {
+	r := closureBindTo(m, f.This(), vm.OrNil[value.Object](*f.Slot(0), value.TagObject), *f.Slot(1))
+	return vm.OrElse(r, value.TagObject, value.Null)
+}
+
+func glue_Closure_call(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := closureCall(m, f.This(), vm.OrNil[value.Object](*f.Slot(0), value.TagObject), f.Rest())
+	return m.Finish(r, err)
+}
+
+func glue_Closure_fromCallable(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := closureFromCallable(m, *f.Slot(0))
+	return m.Finish(vm.OrElse(r, value.TagObject, value.Null), err)
+}
+
+func glue_Closure_getCurrent(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := closureCurrent(m)
+	return m.Finish(vm.OrElse(r, value.TagObject, value.Null), err)
+}
+
+func glue_Error___clone(m *vm.VM, f *vm.Frame) value.Value {
+	return m.Finish(value.Null, throwableClone(m))
+}
+
+func glue_Error___construct(m *vm.VM, f *vm.Frame) value.Value {
+	throwableConstruct(m, f.This(), vm.OrNil[value.String](*f.Slot(0), value.TagString), f.Slot(1).Int(), vm.OrNil[value.Object](*f.Slot(2), value.TagObject))
+	return value.Null
+}
+
+func glue_Error___wakeup(m *vm.VM, f *vm.Frame) value.Value {
+	throwableWakeup(m, f.This())
+	return value.Null
+}
+
+func glue_Error_getMessage(m *vm.VM, f *vm.Frame) value.Value {
+	r := throwableMessage(m, f.This())
+	return vm.OrElse(r, value.TagString, value.Null)
+}
+
+func glue_Error_getCode(m *vm.VM, f *vm.Frame) value.Value {
+	r := throwableCode(m, f.This())
+	return r
+}
+
+func glue_Error_getFile(m *vm.VM, f *vm.Frame) value.Value {
+	r := throwableFile(m, f.This())
+	return vm.OrElse(r, value.TagString, value.Null)
+}
+
+func glue_Error_getLine(m *vm.VM, f *vm.Frame) value.Value {
+	r := throwableLine(m, f.This())
+	return value.Int(r)
+}
+
+func glue_Error_getTrace(m *vm.VM, f *vm.Frame) value.Value {
+	r := throwableTrace(m, f.This())
+	return r
+}
+
+func glue_Error_getPrevious(m *vm.VM, f *vm.Frame) value.Value {
+	r := throwablePrevious(m, f.This())
+	return r
+}
+
+func glue_Error_getTraceAsString(m *vm.VM, f *vm.Frame) value.Value {
+	r := throwableTraceString(m, f.This())
+	return m.Str(r)
+}
+
+func glue_Error___toString(m *vm.VM, f *vm.Frame) value.Value {
+	r := throwableString(m, f.This())
+	return r
+}
+
+func glue_ErrorException___construct(m *vm.VM, f *vm.Frame) value.Value {
+	errorExceptionConstruct(m, f.This(), vm.OrNil[value.String](*f.Slot(0), value.TagString), f.Slot(1).Int(), f.Slot(2).Int(), vm.OrNil[value.String](*f.Slot(3), value.TagString), vm.OptOf(*f.Slot(4), value.Value.Int), vm.OrNil[value.Object](*f.Slot(5), value.TagObject))
+	return value.Null
+}
+
+func glue_ErrorException_getSeverity(m *vm.VM, f *vm.Frame) value.Value {
+	r := errorExceptionSeverity(m, f.This())
+	return r
 }
 
 func glue_Generator_rewind(m *vm.VM, f *vm.Frame) value.Value {

@@ -77,9 +77,10 @@ func field(m *vm.VM, o *value.Object, slot int, mode bytecode.Mode) value.Value 
 func setField(m *vm.VM, o *value.Object, slot int, v value.Value) {
 	if old := o.Slot(slot); old.Is(value.TagAny) {
 		m.Store(old, v)
-	} else if m.Err() != nil {
-		m.Release(v)
-	} else {
+		return
+	}
+	defer m.Release(v)
+	if m.Err() == nil {
 		_ = m.WriteProperty(o, value.Intern(throwableFields[slot]), baseOf(o), v) // the VM notices the exception
 	}
 }
