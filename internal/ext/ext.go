@@ -14,6 +14,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/pcre"
 	"github.com/tusker-php/tusker/internal/ext/random"
 	"github.com/tusker-php/tusker/internal/ext/spl"
+	"github.com/tusker-php/tusker/internal/ext/standard/array"
 	"github.com/tusker-php/tusker/internal/ext/standard/format"
 	"github.com/tusker-php/tusker/internal/ext/standard/math"
 	"github.com/tusker-php/tusker/internal/ext/standard/password"
@@ -26,6 +27,7 @@ import (
 // All is every extension's table.
 var All = []*vm.Extension{
 	&core.Extension,
+	&array.Extension,
 	&variable.Extension,
 	&spl.Extension,
 	&tokenizer.Extension,

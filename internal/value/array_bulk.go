@@ -1,6 +1,9 @@
 package value
 
-import "unsafe"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 // Packed reports whether the array has the list layout and a vector.
 func (a *Array) Packed() bool { return a.size > 0 || a.listLen > 0 }
@@ -154,4 +157,70 @@ func (h *Heap) spliceHash(a *Array, offset, count, n int) *Array {
 	a.hashLen = uint32(length)
 	h.Renumber(a)
 	return removed
+}
+
+// Select copies the elements at the positions whose bits are set, with their keys.
+func (h *Heap) Select(a *Array, chosen []uint64) *Array {
+	n, end := 0, 0
+	for i, word := range chosen {
+		if word != 0 {
+			n, end = n+bits.OnesCount64(word), i*64+bits.Len64(word)
+		}
+	}
+	var to *Array
+	switch {
+	case n == 0:
+		return EmptyArray()
+	case a.isHash() || end > 3*n+8:
+		to = h.NewMap(n)
+	default:
+		to = h.NewArray(end)
+		to.listLen, to.holes = uint32(end), uint32(end-n)
+		clear(to.list())
+	}
+	for i, word := range chosen {
+		for ; word != 0; word &= word - 1 {
+			pos := i*64 + bits.TrailingZeros64(word)
+			if v := a.SlotAt(pos).Copy(); to.isHash() {
+				h.AddFrom(to, a, pos, v)
+			} else {
+				*to.SlotAt(pos) = v
+			}
+		}
+	}
+	return to
+}
+
+// FindFrom finds the key that another array has at a position, without hashing it again.
+func (a *Array) FindFrom(from *Array, pos int) *Value {
+	if a.hashLen == 0 || !from.isHash() {
+		return a.Find(from.KeyAt(pos))
+	}
+	want := &from.buckets()[pos]
+	for link := *a.chain(want.hash); link != 0; {
+		b := a.linked(link)
+		if b.hash == want.hash && (b.key == want.key || b.hash&stringHashBit != 0 && b.keyValue().View() == want.keyValue().View()) {
+			return &b.val
+		}
+		link = b.next
+	}
+	return nil
+}
+
+// HasStringKey reports whether any key is a string.
+func (a *Array) HasStringKey() bool {
+	buckets := a.buckets()
+	for i := range buckets {
+		if buckets[i].hash&stringHashBit != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// InheritCursors gives an array that is about to replace another the same cursors.
+func (h *Heap) InheritCursors(from, to *Array) {
+	if from.flags&arrayCursors != 0 {
+		h.copyCursors(from, to)
+	}
 }

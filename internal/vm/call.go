@@ -128,7 +128,8 @@ func (vm *VM) releaseHeader(f *Frame, failed bool) {
 }
 
 // Call calls c with borrowed arguments. Pass a reference where the callee takes
-// one; a plain value there gets PHP's warning.
+// one; a plain value there gets PHP's warning. A value.Pointer to an off-heap slot
+// moves the slot's value into the call.
 func (vm *VM) Call(c *Callable, args ...Value) (Value, error) {
 	result, err := vm.CallRef(c, nil, args...)
 	return vm.Unwrap(result), err
@@ -184,6 +185,11 @@ func (vm *VM) callAt(f *Frame, c *Callable, more *Array, args []Value) Value {
 // passed gives the owned form in which fn takes v as argument i.
 func (vm *VM) passed(fn *Func, i int, v Value) Value {
 	switch {
+	case v.Tag() == value.TagPointer:
+		slot := value.Pointee[Value](v)
+		v = vm.passed(fn, i, *slot)
+		vm.Store(slot, value.Null)
+		return v
 	case fn.ByRef == 0 || !fn.TakesRef(i):
 		return v.Deref().Retain()
 	case v.IsRef() || !fn.NeedsRef(i):

@@ -374,7 +374,7 @@ func glue_set_exception_handler(m *vm.VM, f *vm.Frame) value.Value {
 }
 
 func glue_strcasecmp(m *vm.VM, f *vm.Frame) value.Value {
-	r := strcasecmp(f.Slot(0).View(), f.Slot(1).View())
+	r := CompareFold(f.Slot(0).View(), f.Slot(1).View())
 	return value.Int(r)
 }
 

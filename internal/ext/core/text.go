@@ -31,9 +31,11 @@ func strcmp(a, b string) int {
 //php:pure
 func strncmp(m *vm.VM, a, b string, n int64) (int, error) { return comparePrefixes(m, a, b, n, strcmp) }
 
+// CompareFold is strcasecmp.
+//
 //php:func strcasecmp(string $string1, string $string2): int
 //php:pure
-func strcasecmp(a, b string) int {
+func CompareFold(a, b string) int {
 	for i := range min(len(a), len(b)) {
 		if x, y := lower(a[i]), lower(b[i]); x != y {
 			return int(x) - int(y)
@@ -45,7 +47,7 @@ func strcasecmp(a, b string) int {
 //php:func strncasecmp(string $string1, string $string2, int $length): int
 //php:pure
 func strncasecmp(m *vm.VM, a, b string, n int64) (int, error) {
-	return comparePrefixes(m, a, b, n, strcasecmp)
+	return comparePrefixes(m, a, b, n, CompareFold)
 }
 
 func comparePrefixes(m *vm.VM, a, b string, n int64, compare func(a, b string) int) (int, error) {

@@ -1,0 +1,136 @@
+package array
+
+import (
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+// search gives the first position from pos on whose value matches, or -1.
+func search(m *vm.VM, a *value.Array, pos int, needle value.Value, strict bool) int {
+	if list, ok := a.Vector(); ok && needle.IsInt() {
+		for ; pos < len(list) && list[pos].IsInt(); pos++ {
+			if list[pos].Int() == needle.Int() {
+				return pos
+			}
+		}
+	}
+	// A string that starts with a letter is not numeric, so == compares its bytes.
+	byBytes := needle.IsString() && (strict || needle.View() == "" || needle.View()[0] > '9')
+	for end := a.End(); pos < end; pos++ {
+		var found bool
+		switch v := *a.SlotAt(pos); {
+		case byBytes && v.IsString():
+			found = v.View() == needle.View()
+		case v.IsInt() && needle.IsInt():
+			found = v.Int() == needle.Int()
+		case v.IsUndef():
+		case strict:
+			found = v.Is(needle.Tag()|value.TagRef) && m.Identical(needle, v)
+		default:
+			found = m.Equal(needle, v)
+		}
+		if found {
+			return pos
+		}
+	}
+	return -1
+}
+
+//php:func in_array(mixed $needle, array $haystack, bool $strict = false): bool
+func inArray(m *vm.VM, needle value.Value, a *value.Array, strict bool) bool {
+	return search(m, a, 0, needle, strict) >= 0
+}
+
+//php:func array_search(mixed $needle, array $haystack, bool $strict = false): string|int|false
+func arraySearch(m *vm.VM, needle value.Value, a *value.Array, strict bool) value.Value {
+	if pos := search(m, a, 0, needle, strict); pos >= 0 {
+		return a.KeyAt(pos).Retain()
+	}
+	return value.False
+}
+
+//php:func array_key_exists($key, array $array): bool
+//php:alias key_exists
+func arrayKeyExists(m *vm.VM, key value.Value, a *value.Array) (bool, error) {
+	switch {
+	case key.IsNull():
+		m.Raise(vm.EDeprecated, "Using null as the key parameter for array_key_exists() is deprecated, use an empty string instead")
+		key = value.EmptyString().Value()
+	case key.Is(value.TagArray | value.TagObject):
+		return false, m.ArgError("TypeError", 1, "must be a valid array offset type")
+	}
+	key, err := m.ArrayKey(key)
+	return err == nil && a.Find(key) != nil, err
+}
+
+//php:func array_keys(array $array, mixed $filter_value = UNKNOWN, bool $strict = false): array
+func arrayKeys(m *vm.VM, a *value.Array, needle value.Value, strict bool) *value.Array {
+	if a.Len() == 0 {
+		return value.EmptyArray()
+	}
+	if !needle.IsUndef() {
+		keys := m.NewArray(4)
+		for pos := search(m, a, 0, needle, strict); pos >= 0; pos = search(m, a, pos+1, needle, strict) {
+			m.Append(keys, a.KeyAt(pos).Retain())
+		}
+		return keys
+	}
+	keys, slots := m.AllocList(a.Len())
+	i := 0
+	for key := range a.Entries() {
+		slots[i] = key.Retain()
+		i++
+	}
+	return keys
+}
+
+// Values is array_values.
+//
+//php:func array_values(array $array): array
+func Values(m *vm.VM, a *value.Array) *value.Array {
+	if list, ok := a.Vector(); ok && a.NextKey() == int64(len(list)) {
+		return a.Retain()
+	}
+	values, slots := m.AllocList(a.Len())
+	copyValues(slots, a)
+	return values
+}
+
+// copyValues fills the start of slots with the values of a.
+func copyValues(slots []value.Value, a *value.Array) {
+	if list, ok := a.Vector(); ok {
+		value.CopyValues(slots, list)
+		return
+	}
+	i := 0
+	for _, slot := range a.Entries() {
+		slots[i] = slot.Copy()
+		i++
+	}
+}
+
+func keyAt(a *value.Array, pos int) value.Value {
+	if pos < 0 || pos >= a.End() {
+		return value.Null
+	}
+	return a.KeyAt(pos).Retain()
+}
+
+func valueAt(a *value.Array, pos int, otherwise value.Value) value.Value {
+	if pos < 0 || pos >= a.End() {
+		return otherwise
+	}
+	return a.SlotAt(pos).Deref().Retain()
+}
+
+//php:func array_key_first(array $array): string|int|null
+func arrayKeyFirst(a *value.Array) value.Value { return keyAt(a, a.Seek(0)) }
+
+//php:func array_key_last(array $array): string|int|null
+func arrayKeyLast(a *value.Array) value.Value { return keyAt(a, a.SeekBack(a.End())) }
+
+//php:func array_first(array $array): mixed
+func arrayFirst(a *value.Array) value.Value { return valueAt(a, a.Seek(0), value.Null) }
+
+//php:func array_last(array $array): mixed
+func arrayLast(a *value.Array) value.Value { return valueAt(a, a.SeekBack(a.End()), value.Null) }

@@ -1,0 +1,159 @@
+package array
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+// addText adds v's text to a set, and reports whether it is new.
+func addText(m *vm.VM, set *value.Array, v value.Value) bool {
+	key := textKey(m, v)
+	added := set.Find(key) == nil
+	if added {
+		m.NewSlot(set, key)
+	}
+	m.Release(key)
+	return added
+}
+
+func hasText(m *vm.VM, set *value.Array, v value.Value) bool {
+	key := textKey(m, v)
+	found := set.Find(key) != nil
+	m.Release(key)
+	return found
+}
+
+func textSet(m *vm.VM, arrays []value.Value) *value.Array {
+	n := 0
+	for _, v := range arrays {
+		n += v.Arr().Len()
+	}
+	set := m.NewMap(n)
+	for _, a := range arrays {
+		for v := range a.Arr().Values() {
+			addText(m, set, v)
+		}
+	}
+	return set
+}
+
+//php:func array_unique(array $array, int $flags = SORT_STRING): array
+func arrayUnique(m *vm.VM, a *value.Array, flags int64) *value.Array {
+	if a.Len() <= 1 {
+		return a.Retain()
+	}
+	if flags == SORT_STRING {
+		seen := m.NewMap(min(a.Len(), 1<<14))
+		defer m.ReleaseArray(seen)
+		return keepIf(m, a, func(_ int, v value.Value) bool { return addText(m, seen, v) })
+	}
+	var w workspace
+	c, entries := column{array: a, flags: normalFlags(flags)}, w.entries(m, a)
+	compare := c.comparison(m)
+	if by := c.ranking(entries); by != unranked {
+		c.sortRanked(by, entries, scratchFor(entries))
+	} else {
+		compare.sort(entries)
+	}
+	unique, kept := m.Dup(a), entries[0].pos
+	for _, e := range entries[1:] {
+		if compare(kept, e.pos) != 0 {
+			kept = e.pos
+		} else {
+			m.Release(m.TakeAt(unique, max(kept, e.pos)))
+			kept = min(kept, e.pos)
+		}
+	}
+	return unique
+}
+
+//php:func array_diff(array $array, array ...$arrays): array
+func arrayDiff(m *vm.VM, a *value.Array, others []value.Value) *value.Array {
+	switch {
+	case a.Len() == 0:
+		return value.EmptyArray()
+	case a.Len() == 1:
+		wanted := m.ToString(firstValue(a)).Value()
+		defer m.Release(wanted)
+		for _, other := range others {
+			for v := range other.Arr().Values() {
+				if compareAsStrings(m, wanted, v) == 0 {
+					return value.EmptyArray()
+				}
+			}
+		}
+		return a.Retain()
+	}
+	excluded := textSet(m, others)
+	defer m.ReleaseArray(excluded)
+	if excluded.Len() == 0 {
+		return a.Retain()
+	}
+	return keepIf(m, a, func(_ int, v value.Value) bool { return !hasText(m, excluded, v) })
+}
+
+// convertsLoudly reports whether making a string of some element may warn or run code.
+func convertsLoudly(a value.Value) bool {
+	for v := range a.Arr().Values() {
+		if v.Is(value.TagArray|value.TagObject) || v.IsFloat() && math.IsNaN(v.Float()) {
+			return true
+		}
+	}
+	return false
+}
+
+//php:func array_intersect(array $array, array ...$arrays): array
+func arrayIntersect(m *vm.VM, a *value.Array, others []value.Value) *value.Array {
+	if convertsLoudly(a.Value()) || slices.ContainsFunc(others, convertsLoudly) {
+		return newMerger(m, a, others, nil, compareAsStrings).intersect()
+	}
+	common, nextKey := a.Retain(), a.NextKey()
+	for i := range others {
+		allowed, all := textSet(m, others[i:i+1]), common
+		common = keepIf(m, all, func(_ int, v value.Value) bool { return hasText(m, allowed, v) })
+		m.ReleaseArray(allowed)
+		m.ReleaseArray(all)
+	}
+	if result := common.Value(); common.NextKey() < nextKey { // PHP deletes from a copy
+		common = m.Writable(&result)
+		common.SetNextKey(nextKey)
+	}
+	return common
+}
+
+// byKeys keeps the elements that all the others have, or else that none has.
+// Their values must match too unless same is nil.
+func byKeys(m *vm.VM, a *value.Array, others []value.Value, inAll bool, same order) *value.Array {
+	return keepIf(m, a, func(pos int, v value.Value) bool {
+		for _, other := range others {
+			slot := other.Arr().FindFrom(a, pos)
+			if has := slot != nil && (same == nil || same(m, v, *slot) == 0); has != inAll {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+//php:func array_diff_key(array $array, array ...$arrays): array
+func arrayDiffKey(m *vm.VM, a *value.Array, others []value.Value) *value.Array {
+	return byKeys(m, a, others, false, nil)
+}
+
+//php:func array_intersect_key(array $array, array ...$arrays): array
+func arrayIntersectKey(m *vm.VM, a *value.Array, others []value.Value) *value.Array {
+	return byKeys(m, a, others, true, nil)
+}
+
+//php:func array_diff_assoc(array $array, array ...$arrays): array
+func arrayDiffAssoc(m *vm.VM, a *value.Array, others []value.Value) *value.Array {
+	return byKeys(m, a, others, false, compareAsStrings)
+}
+
+//php:func array_intersect_assoc(array $array, array ...$arrays): array
+func arrayIntersectAssoc(m *vm.VM, a *value.Array, others []value.Value) *value.Array {
+	return byKeys(m, a, others, true, compareAsStrings)
+}
