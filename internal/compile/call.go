@@ -43,7 +43,7 @@ func (c *compiler) call(e *syntax.Expr, mode bytecode.Mode) operand {
 			return result
 		}
 		init = c.initFunction(e.X)
-		byValue = init.Op == bytecode.InitFunc && init.B == 0 && c.takesValues(c.valueOf(init.A).View())
+		byValue = init.Op == bytecode.InitFunc && init.B == 0 && c.takesValues(c.valueOf(init.A).View(), e.List)
 	case syntax.MethodCall:
 		init, line = c.initMethod(e), e.Y.Line
 	default:
@@ -53,8 +53,11 @@ func (c *compiler) call(e *syntax.Expr, mode bytecode.Mode) operand {
 }
 
 // takesValues reports whether a function is known to have no parameter by reference.
-func (c *compiler) takesValues(name string) bool {
+func (c *compiler) takesValues(name string, args []*syntax.Expr) bool {
 	if fn := c.hoisted[string(c.lowered(name))]; fn != nil {
+		if fn.Code == nil && slices.ContainsFunc(args, appends) { // PHP knows a function only after its end
+			return false
+		}
 		return !slices.ContainsFunc(fn.Params, func(p bytecode.Parameter) bool { return p.Flags.Has(bytecode.PassByRef) })
 	}
 	return c.opts.TakesValues != nil && c.opts.TakesValues(name)
@@ -163,6 +166,16 @@ func (c *compiler) invoke(header operand, e *syntax.Expr, mode bytecode.Mode, li
 	}
 	in.Ext = int32(len(e.List))
 	return c.define(mark, in)
+}
+
+// appends reports whether a variable has a [], which is an error only once it is read.
+func appends(e *syntax.Expr) bool {
+	for ; e.Kind == syntax.Dim || e.Kind == syntax.Prop; e = e.X {
+		if e.Y == nil {
+			return true
+		}
+	}
+	return false
 }
 
 func isSpreadOrNamed(arg *syntax.Expr) bool {

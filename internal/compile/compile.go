@@ -21,6 +21,7 @@ type Options struct {
 	ShortOpenTag bool
 	SkipShebang  bool
 	NoAssertions bool // assert() compiles to true, as with zend.assertions=-1
+	Multibyte    Multibyte
 	// Stub marks declarations of builtins: bodies are ignored, and UNKNOWN is a valid default.
 	Stub bool
 	// Heap is scratch space for building constant arrays.
@@ -98,18 +99,25 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 // It keeps no part of source.
 func Compile(source, path string, o Options) (unit *bytecode.Unit, diagnostics []Diagnostic) {
 	c := &compiler{opts: o, unit: &bytecode.Unit{Path: path}}
-	file, err := syntax.Parse(source, syntax.Options{
+	options := syntax.Options{
 		ShortOpenTag: o.ShortOpenTag, SkipShebang: o.SkipShebang, InCode: o.Eval, Stub: o.Stub,
 		Warn: func(level syntax.Level, line int, message string) {
 			c.diagnostics = append(c.diagnostics, Diagnostic{Level: int(level), Message: message, Line: line})
 		},
-	})
+	}
+	source, transcoding := o.Multibyte.prepare(source, &options)
+	file, err := syntax.Parse(source, options)
 	if err != nil {
 		level := Parse
 		if err.Kind == syntax.CompileError {
 			level = CompileError
 		}
 		return nil, append(c.diagnostics, Diagnostic{level, err.Message, err.Line, true})
+	}
+	if n := len(file.Stmts); n > 0 {
+		if halt, ok := file.Stmts[n-1].(*syntax.HaltCompiler); ok {
+			c.unit.HaltOffset = transcoding.offsetInFile(source[:halt.Offset])
+		}
 	}
 	c.file, c.scratch = file, scratches.Get().(*scratch)
 	defer func() {
@@ -131,11 +139,6 @@ func (c *compiler) main() {
 	c.unit.Main = fn
 	c.begin(fn)
 	c.body = c.file.Stmts
-	if n := len(c.body); n > 0 {
-		if halt, ok := c.body[n-1].(*syntax.HaltCompiler); ok {
-			c.unit.HaltOffset = halt.Offset
-		}
-	}
 	for _, s := range c.body {
 		c.topStatement(s)
 	}

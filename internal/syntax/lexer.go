@@ -15,6 +15,10 @@ type Options struct {
 	Warn func(level Level, line int, message string)
 	// KeywordAsName, if set, receives the offset of each keyword that the parser takes as a name.
 	KeywordAsName func(offset int)
+	// KnownEncoding, if set, vets the name in declare(encoding=...), which otherwise draws a warning.
+	KnownEncoding func(name string) bool
+	// Recode, if set, converts the contents of strings and of inline HTML.
+	Recode func(text string) string
 }
 
 // Level is a diagnostic's severity, as the value of PHP's E_* constant.

@@ -82,6 +82,13 @@ func floatValue(text string) float64 {
 	return f
 }
 
+func (p *parser) recode(text string) string {
+	if recode := p.lexer.opts.Recode; recode != nil {
+		return recode(text)
+	}
+	return text
+}
+
 // constantString returns the value of a TConstantString token.
 func (p *parser) constantString(text string, line int32) string {
 	if text[0]|0x20 == 'b' {

@@ -17,7 +17,7 @@ func (p *parser) primary() *Expr {
 		}
 		return e
 	case TConstantString:
-		e := p.leaf(String, p.constantString(p.text(), p.tok.line))
+		e := p.leaf(String, p.recode(p.constantString(p.text(), p.tok.line)))
 		p.next()
 		return e
 	case '[', TArray:

@@ -1,6 +1,9 @@
 package syntax
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // place says which declarations a statement may be.
 type place uint8
@@ -94,7 +97,7 @@ func (p *parser) plainStatement() Stmt {
 			return p.commaStatement()
 		}
 	case TInlineHTML:
-		html := p.leaf(String, p.text())
+		html := p.leaf(String, p.recode(p.text()))
 		p.next()
 		return &Echo{Pos{html.Line}, html}
 	case TUnset:
@@ -382,16 +385,30 @@ func (p *parser) declare() Stmt {
 	s.Directives = p.bindings((*parser).plainIdentifier)
 	p.expectAmong(')', `"," or ")"`)
 	for _, d := range s.Directives {
-		if !strings.EqualFold(d.Name, "encoding") {
-			continue
+		if strings.EqualFold(d.Name, "encoding") {
+			p.checkEncoding(d.Value)
 		}
-		if d.Value.Kind > String {
-			p.fail(CompileError, p.prevLine, "Encoding must be a literal")
-		}
-		p.lexer.warn(CompileWarning, p.prevLine, "declare(encoding=...) ignored because Zend multibyte feature is turned off by settings")
 	}
 	s.Body = p.body(TEnddeclare)
 	return s
+}
+
+func (p *parser) checkEncoding(e *Expr) {
+	name := e.Str
+	switch e.Kind {
+	case Int:
+		name = strconv.FormatInt(e.Int, 10)
+	case Float:
+		name = strconv.FormatFloat(e.Float(), 'G', 14, 64)
+	case String:
+	default:
+		p.fail(CompileError, p.prevLine, "Encoding must be a literal")
+	}
+	if known := p.lexer.opts.KnownEncoding; known == nil {
+		p.lexer.warn(CompileWarning, p.prevLine, "declare(encoding=...) ignored because Zend multibyte feature is turned off by settings")
+	} else if !known(name) {
+		p.lexer.warn(CompileWarning, p.prevLine, "Unsupported encoding ["+name+"]")
+	}
 }
 
 // bindings reads a list of name = value.

@@ -45,7 +45,7 @@ func (p *parser) stringParts() []*Expr {
 func (p *parser) joinParts(parts []*Expr, quote byte) *Expr {
 	for _, part := range parts {
 		if part.Kind == String {
-			part.Str = p.unescape(part.Str, quote, part.Line)
+			part.Str = p.recode(p.unescape(part.Str, quote, part.Line))
 		}
 	}
 	switch {
@@ -114,6 +114,7 @@ func (p *parser) heredoc() *Expr {
 	var e *Expr
 	if nowdoc && len(parts) == 1 {
 		e = parts[0]
+		e.Str = p.recode(e.Str)
 	} else {
 		e = p.joinParts(parts, 0)
 	}

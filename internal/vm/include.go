@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"strings"
@@ -33,6 +34,7 @@ type unitCache struct {
 type unitKey struct {
 	path                                string
 	eval, shortTag, shebang, assertions bool
+	multibyte                           compile.Multibyte
 }
 
 type compiledUnit struct {
@@ -43,6 +45,10 @@ type compiledUnit struct {
 
 func (vm *VM) compileUnit(source string, key unitKey) *compiledUnit {
 	key.shortTag, key.assertions = vm.INIBool("short_open_tag"), vm.assertions >= 0
+	if vm.INIBool("zend.multibyte") {
+		internal := cmp.Or(vm.INI("mbstring.internal_encoding"), vm.INI("internal_encoding"), vm.INI("default_charset"))
+		key.multibyte = compile.Multibyte{Enabled: true, Script: vm.INI("zend.script_encoding"), Internal: internal}
+	}
 	cache := &vm.Engine.units
 	cache.mu.Lock()
 	u := cache.byPath[key]
@@ -51,7 +57,7 @@ func (vm *VM) compileUnit(source string, key unitKey) *compiledUnit {
 		return u
 	}
 	unit, diagnostics := compile.Compile(source, key.path, compile.Options{
-		Eval: key.eval, ShortOpenTag: key.shortTag, SkipShebang: key.shebang, NoAssertions: !key.assertions,
+		Eval: key.eval, ShortOpenTag: key.shortTag, SkipShebang: key.shebang, NoAssertions: !key.assertions, Multibyte: key.multibyte,
 		Heap: &vm.Heap, Fold: vm.fold, Constant: vm.Engine.fixedConstant, TakesValues: vm.Engine.takesValues,
 	})
 	u = &compiledUnit{source: strings.Clone(source), diagnostics: diagnostics}
@@ -200,7 +206,7 @@ func (vm *VM) Include(host *Frame, name string, kind int32) Value {
 	}
 	path = strings.Clone(path)
 	vm.included.set(path, struct{}{})
-	return vm.loadAndRun(source, unitKey{path: path}, host)
+	return vm.loadAndRun(source, unitKey{path: path, shebang: true}, host)
 }
 
 func (vm *VM) loadAndRun(source string, key unitKey, host *Frame) Value {

@@ -73,6 +73,7 @@ var settings = []vm.Setting{
 	{Name: "user_ini.filename", Default: ".user.ini", Access: system},
 	{Name: "variables_order", Default: "EGPCS", Access: perDir},
 	{Name: "zend.multibyte", Default: "0", Access: vm.AccessPerDir},
+	{Name: "zend.script_encoding", Unset: true},
 }
 
 func notEmpty(_ *vm.VM, text string) bool { return text != "" }
