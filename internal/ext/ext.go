@@ -18,6 +18,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/standard/format"
 	"github.com/tusker-php/tusker/internal/ext/standard/math"
 	"github.com/tusker-php/tusker/internal/ext/standard/password"
+	"github.com/tusker-php/tusker/internal/ext/standard/text"
 	"github.com/tusker-php/tusker/internal/ext/standard/variable"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer/highlight"
@@ -35,6 +36,7 @@ var All = []*vm.Extension{
 	&random.Extension,
 	&hash.Extension,
 	&password.Extension,
+	&text.Extension,
 	&math.Extension,
 	&format.Extension,
 	&pcre.Extension,

@@ -1,0 +1,40 @@
+package bytescan
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func mapBytes(s string, f func(byte) byte) string {
+	b := []byte(s)
+	for i, c := range b {
+		b[i] = f(c)
+	}
+	return string(b)
+}
+
+func TestAgreesWithPlainLoops(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	random := func(n int, alphabet string) string {
+		return mapBytes(strings.Repeat(" ", n), func(byte) byte { return alphabet[r.IntN(len(alphabet))] })
+	}
+	for range 30000 {
+		alphabet := "aAb\x00\x01zZ@[`{\xc1\xe1\xff"[:2+r.IntN(13)]
+		s, needle := random(r.IntN(90), alphabet), random(r.IntN(6), alphabet)
+		lower, lowerNeedle := mapBytes(s, Upper.Flip), mapBytes(needle, Upper.Flip)
+		got := [...]int{Index(s, needle), LastIndex(s, needle), IndexFold(s, needle), LastIndexFold(s, needle), CompareFold(s, lower)}
+		want := [...]int{strings.Index(s, needle), strings.LastIndex(s, needle), strings.Index(lower, lowerNeedle), strings.LastIndex(lower, lowerNeedle), 0}
+		if got != want {
+			t.Fatalf("%q in %q: got %v, want %v", needle, s, got, want)
+		}
+		for _, k := range [...]Case{Upper, Lower} {
+			want, fast, portable := mapBytes(s, k.Flip), make([]byte, len(s)), make([]byte, len(s))
+			k.FlipAll(fast, s)
+			k.flipWords(portable, s)
+			if string(fast) != want || string(portable) != want || k.In(s) != (want != s) {
+				t.Fatalf("case %c of %q: got %q and %q", k, s, fast, portable)
+			}
+		}
+	}
+}

@@ -1,0 +1,137 @@
+// Package bytescan searches and maps byte strings many bytes at a time.
+//
+// A search tests two bytes of the needle at once, the first and the last, which
+// leaves few candidates even in text where each of them is common. "Fold" means
+// that ASCII letters match in either case.
+package bytescan
+
+import (
+	"math/bits"
+	"strings"
+)
+
+const (
+	ones  = 0x0101010101010101
+	highs = 0x80 * ones
+)
+
+func word(s string, i int) uint64 {
+	s = s[i : i+8]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+// A probe holds two bytes to look for, and above them the bits to set in each
+// byte of the text before comparing.
+type probe uint32
+
+// indexPairWords finds the first position at which the probe's bytes lie gap apart.
+func indexPairWords(s string, gap int, p probe) int {
+	a, b, foldA, foldB := byte(p), byte(p>>8), byte(p>>16), byte(p>>24)
+	i := 0
+	for ; i+gap+8 <= len(s); i += 8 {
+		x := (word(s, i) | uint64(foldA)*ones) ^ uint64(a)*ones
+		x |= (word(s, i+gap) | uint64(foldB)*ones) ^ uint64(b)*ones
+		if zeros := (x - ones) &^ x & highs; zeros != 0 {
+			return i + bits.TrailingZeros64(zeros)/8
+		}
+	}
+	for ; i+gap < len(s); i++ {
+		if s[i]|foldA == a && s[i+gap]|foldB == b {
+			return i
+		}
+	}
+	return -1
+}
+
+// Index is strings.Index.
+func Index(s, needle string) int {
+	n := len(needle)
+	switch n {
+	case 0:
+		return 0
+	case 1:
+		return strings.IndexByte(s, needle[0])
+	}
+	p := probe(needle[0]) | probe(needle[n-1])<<8
+	for from, misses := 0, 0; ; misses++ {
+		var i int
+		if misses > 8+from/16 { // repetitive text: the library's search stays linear
+			i = strings.Index(s[from:], needle)
+		} else {
+			i = indexPair(s[from:], n-1, p)
+		}
+		if i < 0 {
+			return -1
+		}
+		if from += i; n == 2 || s[from:from+n] == needle {
+			return from
+		}
+		from++
+	}
+}
+
+// IndexFold is Index without regard to case.
+func IndexFold(s, needle string) int {
+	n := len(needle)
+	if n == 0 {
+		return 0
+	}
+	p := foldProbe(needle[0]) | foldProbe(needle[n-1])<<8
+	for from := 0; ; from++ {
+		i := indexPair(s[from:], n-1, p)
+		if i < 0 {
+			return -1
+		}
+		if from += i; CompareFold(s[from:from+n], needle) == 0 {
+			return from
+		}
+	}
+}
+
+func foldProbe(c byte) probe {
+	if IsLetter(c) {
+		return probe(c|0x20) | 0x20<<16
+	}
+	return probe(c)
+}
+
+// LastIndex is strings.LastIndex.
+func LastIndex(s, needle string) int {
+	if needle == "" {
+		return len(s)
+	}
+	last := len(needle) - 1
+	for end, misses := len(s), 0; end > last; misses++ {
+		if misses > 8+(len(s)-end)/16 {
+			return strings.LastIndex(s[:end], needle)
+		}
+		i := lastIndexByte(s[last:end], needle[last])
+		if i < 0 || last == 0 || s[i:i+len(needle)] == needle {
+			return i
+		}
+		end = i + last
+	}
+	return -1
+}
+
+func lastIndexByte(s string, c byte) int {
+	i := len(s)
+	for ; i >= 8; i -= 8 {
+		x := word(s, i-8) ^ uint64(c)*ones
+		if zeros := ^(x&^highs + 0x7f*ones | x) & highs; zeros != 0 {
+			return i - 1 - bits.LeadingZeros64(zeros)/8
+		}
+	}
+	return strings.LastIndexByte(s[:i], c)
+}
+
+// LastIndexFold is LastIndex without regard to case.
+func LastIndexFold(s, needle string) int {
+	for i := len(s) - len(needle); i >= 0; i-- {
+		if needle == "" || s[i]|0x20 == needle[0]|0x20 && CompareFold(s[i:i+len(needle)], needle) == 0 {
+			return i
+		}
+	}
+	return -1
+}

@@ -1,0 +1,73 @@
+package text
+
+import (
+	"github.com/tusker-php/tusker/internal/bytescan"
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+func flipAll(m *vm.VM, s *value.String, from bytescan.Case) *value.String {
+	if !from.In(s.View()) {
+		return s.Retain()
+	}
+	out := m.AllocString(s.Len())
+	from.FlipAll(out.Bytes(), s.View())
+	return out
+}
+
+func flipFirst(m *vm.VM, s *value.String, from bytescan.Case) *value.String {
+	text := s.View()
+	if text == "" || from.Flip(text[0]) == text[0] {
+		return s.Retain()
+	}
+	out := clone(m, text)
+	out.Bytes()[0] = from.Flip(text[0])
+	return out
+}
+
+//php:func strtolower(string $string): string
+//php:pure
+func strtolower(m *vm.VM, s *value.String) *value.String { return flipAll(m, s, bytescan.Upper) }
+
+//php:func strtoupper(string $string): string
+//php:pure
+func strtoupper(m *vm.VM, s *value.String) *value.String { return flipAll(m, s, bytescan.Lower) }
+
+//php:func lcfirst(string $string): string
+//php:pure
+func lcfirst(m *vm.VM, s *value.String) *value.String { return flipFirst(m, s, bytescan.Upper) }
+
+//php:func ucfirst(string $string): string
+//php:pure
+func ucfirst(m *vm.VM, s *value.String) *value.String { return flipFirst(m, s, bytescan.Lower) }
+
+//php:func ucwords(string $string, string $separators = " \t\r\n\f\v"): string
+//php:pure
+func ucwords(m *vm.VM, s, separators string) *value.String {
+	if s == "" {
+		return value.EmptyString()
+	}
+	var set bytescan.Set
+	addRanges(m, &set, separators)
+	out := m.AllocString(len(s))
+	b, starts := out.Bytes()[:len(s)], byte(1)
+	for i := range len(s) {
+		c := s[i]
+		c ^= byte((uint(c-'a')-26)>>8) & (starts << 5) // with no branch to mispredict at each word
+		b[i], starts = c, set[c]
+	}
+	return out
+}
+
+//php:func str_rot13(string $string): string
+//php:pure
+func strRot13(m *vm.VM, s string) *value.String {
+	out := clone(m, s)
+	b := out.Bytes()
+	for i, c := range b {
+		if letter := c | 0x20 - 'a'; letter < 26 {
+			b[i] = c - letter + (letter+13)%26
+		}
+	}
+	return out
+}
