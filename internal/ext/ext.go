@@ -16,9 +16,11 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/spl"
 	"github.com/tusker-php/tusker/internal/ext/standard/array"
 	"github.com/tusker-php/tusker/internal/ext/standard/format"
+	"github.com/tusker-php/tusker/internal/ext/standard/html"
 	"github.com/tusker-php/tusker/internal/ext/standard/math"
 	"github.com/tusker-php/tusker/internal/ext/standard/password"
 	"github.com/tusker-php/tusker/internal/ext/standard/text"
+	"github.com/tusker-php/tusker/internal/ext/standard/url"
 	"github.com/tusker-php/tusker/internal/ext/standard/variable"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer/highlight"
@@ -36,6 +38,8 @@ var All = []*vm.Extension{
 	&random.Extension,
 	&hash.Extension,
 	&password.Extension,
+	&url.Extension,
+	&html.Extension,
 	&text.Extension,
 	&math.Extension,
 	&format.Extension,

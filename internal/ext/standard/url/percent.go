@@ -1,0 +1,105 @@
+package url
+
+import (
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/bytescan"
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+// unreserved has bit 0 for the bytes that urlencode keeps, and bit 1 for rawurlencode.
+var unreserved = [256]byte{
+	'-': 3, '.': 3, '_': 3, '~': 2,
+	'0': 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
+	'A': 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
+	'a': 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3, 3,
+}
+
+// style is PHP_QUERY_RFC1738, in which a space is "+", or PHP_QUERY_RFC3986.
+type style byte
+
+// reserved counts the bytes of s that change.
+func (t style) reserved(s string) (n int) {
+	for i := range len(s) {
+		n += int(^unreserved[s[i]] >> (t >> 1 & 1) & 1)
+	}
+	return n
+}
+
+func (t style) add(out *value.Builder, s string, reserved int) {
+	const digits = "0123456789ABCDEF"
+	b, n := out.Extend(len(s)+2*reserved), 0
+	for _, c := range value.BytesOf(s) {
+		switch {
+		case unreserved[c]&byte(t) != 0:
+			b[n] = c
+		case c == ' ' && t == PHP_QUERY_RFC1738:
+			b[n] = '+'
+		default:
+			b[n], b[n+1], b[n+2] = '%', digits[c>>4], digits[c&15]
+			n += 2
+		}
+		n++
+	}
+	out.Truncate(out.Len() - len(b) + n)
+}
+
+func (t style) encode(m *vm.VM, s *value.String) *value.String {
+	n := t.reserved(s.View())
+	if n == 0 {
+		return s.Retain()
+	}
+	out := m.NewBuilder(s.Len() + 2*n)
+	t.add(&out, s.View(), n)
+	return out.Finish()
+}
+
+// Encode is urlencode.
+//
+//php:func urlencode(string $string): string
+//php:pure
+func Encode(m *vm.VM, s *value.String) *value.String { return style(PHP_QUERY_RFC1738).encode(m, s) }
+
+// EncodeRaw is rawurlencode.
+//
+//php:func rawurlencode(string $string): string
+//php:pure
+func EncodeRaw(m *vm.VM, s *value.String) *value.String { return style(PHP_QUERY_RFC3986).encode(m, s) }
+
+// Decode is rawurldecode, or with plus urldecode.
+func Decode(m *vm.VM, s string, plus bool) *value.String {
+	out := m.AllocString(len(s))
+	b, n := out.Bytes(), 0
+	for i := 0; i < len(s); i, n = i+1, n+1 {
+		c := s[i]
+		if c == '+' && plus {
+			c = ' '
+		} else if c == '%' && i+2 < len(s) {
+			if high, low := bytescan.HexValue(s[i+1]), bytescan.HexValue(s[i+2]); high|low < 16 {
+				c, i = high<<4|low, i+2
+			}
+		}
+		b[n] = c
+	}
+	out.Truncate(n)
+	return out
+}
+
+//php:func urldecode(string $string): string
+//php:pure
+func urldecode(m *vm.VM, s *value.String) *value.String {
+	if strings.IndexByte(s.View(), '+') < 0 {
+		return rawurldecode(m, s)
+	}
+	return Decode(m, s.View(), true)
+}
+
+//php:func rawurldecode(string $string): string
+//php:pure
+func rawurldecode(m *vm.VM, s *value.String) *value.String {
+	if strings.IndexByte(s.View(), '%') < 0 {
+		return s.Retain()
+	}
+	return Decode(m, s.View(), false)
+}
