@@ -85,8 +85,12 @@ func (vm *VM) SetINI(name, text string) bool {
 		return false
 	}
 	vm.settings[s.Name] = text
+	vm.settingChanges++
 	return true
 }
+
+// SettingChanges counts the changes to settings, so that an extension can keep what it derives from them.
+func (vm *VM) SettingChanges() int { return vm.settingChanges }
 
 // INIBool and INIInt read a setting as ParseBool and ParseInt do.
 func (vm *VM) INIBool(name string) bool { return ParseBool(vm.INI(name)) }

@@ -76,6 +76,8 @@ type VM struct {
 	output    Output
 	requests  atomic.Uint32 // Request bits
 	life      lifeState
+
+	settingChanges int
 }
 
 // Config connects a VM to its host.
