@@ -191,25 +191,20 @@ func (e *Encoding) Length(s string) (n int) {
 	return n
 }
 
-// ValidPrefix returns the length of the longest well-formed start of s, for an encoding without state,
-// and whether what follows it is a character that the end of s cuts short.
-func (e *Encoding) ValidPrefix(s string) (n int, truncated bool) {
-	little, rest := e.readOrder(s)
+// Unfinished returns the length of a last character that the end of s cuts short, or 0, for an encoding without state.
+func (e *Encoding) Unfinished(s string) int {
+	little, s := e.readOrder(s)
 	var buffer [8]rune
-	for rest != "" {
-		text, after := e.decodeSome(buffer[:0], rest, 1, little)
-		if slices.Contains(text, Bad) {
+	for s != "" {
+		text, rest := e.decodeSome(buffer[:0], s, 1, little)
+		if len(s) < 4 && slices.Contains(text, Bad) {
 			switch lengths := e.LeadLengths(); {
-			case e.form == utf8Form:
-				truncated = !utf8.FullRuneInString(rest)
-			case lengths != nil:
-				truncated = len(rest) < int(lengths[rest[0]])
-			default:
-				truncated = len(rest) < 4 && e.Width != 1
+			case e.form == utf8Form && !utf8.FullRuneInString(s), e.form != utf8Form && lengths != nil && len(s) < int(lengths[s[0]]),
+				lengths == nil && e.Width != 1:
+				return len(s)
 			}
-			break
 		}
-		rest = after
+		s = rest
 	}
-	return len(s) - len(rest), truncated
+	return 0
 }

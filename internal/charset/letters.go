@@ -129,10 +129,42 @@ func (l *Letters) AppendCase(dst, text []rune, mode CaseMode, turkish bool) []ru
 	return dst
 }
 
-// Simple returns r in another case if that depends on nothing else and is one character.
-func (l *Letters) Simple(r rune, mode CaseMode) (rune, bool) {
-	m := &l.mappings[l.info(r)>>flagBits]
-	return r + m.delta[mode], m.expanded == nil && r != 'Σ'
+// AppendCaseUTF8 is AppendCase for valid UTF-8 in which no letter's case depends on its neighbours.
+// For any other text it reports false.
+func (l *Letters) AppendCaseUTF8(dst []byte, s string, mode CaseMode) ([]byte, bool) {
+	if mode&3 == Title {
+		return dst, false
+	}
+	for i := 0; i < len(s); {
+		if c := s[i]; c < 0x80 {
+			dst, i = append(dst, ASCIICase(c, mode)), i+1
+			continue
+		}
+		r, size := DecodeUTF8(s[i:])
+		if i += size; r == Bad || r == 'Σ' && mode == Lower {
+			return dst, false
+		}
+		if m := &l.mappings[l.info(r)>>flagBits]; m.expanded == nil || mode > Fold || m.expanded[mode] == nil {
+			dst = AppendUTF8(dst, r+m.delta[mode])
+		} else {
+			for _, r := range m.expanded[mode] {
+				dst = AppendUTF8(dst, r)
+			}
+		}
+	}
+	return dst, true
+}
+
+// ASCIICase converts an ASCII character, in any mode but title case.
+func ASCIICase(c byte, mode CaseMode) byte {
+	first := byte('A')
+	if mode&3 == Upper {
+		first = 'a'
+	}
+	if c-first < 26 {
+		c ^= 0x20
+	}
+	return c
 }
 
 func (l *Letters) casedFollows(text []rune) bool {

@@ -7,10 +7,13 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/core"
 	"github.com/tusker-php/tusker/internal/ext/ctype"
 	"github.com/tusker-php/tusker/internal/ext/date"
+	"github.com/tusker-php/tusker/internal/ext/filter"
 	"github.com/tusker-php/tusker/internal/ext/gmp"
 	"github.com/tusker-php/tusker/internal/ext/hash"
+	"github.com/tusker-php/tusker/internal/ext/iconv"
 	"github.com/tusker-php/tusker/internal/ext/iterator"
 	"github.com/tusker-php/tusker/internal/ext/json"
+	"github.com/tusker-php/tusker/internal/ext/mbstring"
 	"github.com/tusker-php/tusker/internal/ext/pcre"
 	"github.com/tusker-php/tusker/internal/ext/random"
 	"github.com/tusker-php/tusker/internal/ext/spl"
@@ -51,4 +54,7 @@ var All = []*vm.Extension{
 	&calendar.Extension,
 	&iterator.Extension,
 	&date.Extension,
+	&mbstring.Extension,
+	&iconv.Extension,
+	&filter.Extension,
 }

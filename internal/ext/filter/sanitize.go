@@ -1,0 +1,119 @@
+package filter
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+const urlSymbols = "$-_.+!*'(),{}|\\^~[]`<>#%\";/?:@&="
+
+// rewrite drops the bytes that the flags strip, and writes those that encode selects in the given format.
+func (c *call) rewrite(s, format string, encode func(byte) bool) value.Value {
+	b := c.m.NewBuilder(len(s))
+	for _, char := range []byte(s) {
+		switch {
+		case char < ' ' && c.has(FILTER_FLAG_STRIP_LOW), char >= 0x7F && c.has(FILTER_FLAG_STRIP_HIGH), char == '`' && c.has(FILTER_FLAG_STRIP_BACKTICK):
+		case encode(char):
+			b.Add(fmt.Sprintf(format, char))
+		default:
+			b.AddByte(char)
+		}
+	}
+	return b.Finish().Value()
+}
+
+const entityFormat = "&#%d;"
+
+func (c *call) flagsEncode(char byte) bool {
+	return char == '&' && c.has(FILTER_FLAG_ENCODE_AMP) || char < ' ' && c.has(FILTER_FLAG_ENCODE_LOW) || char >= 0x7F && c.has(FILTER_FLAG_ENCODE_HIGH)
+}
+
+func sanitizeRaw(c *call, text *value.String) value.Value {
+	if text.Len() == 0 && c.has(FILTER_FLAG_EMPTY_STRING_NULL) {
+		return value.Null
+	}
+	return c.rewrite(text.View(), entityFormat, c.flagsEncode)
+}
+
+func sanitizeString(c *call, text *value.String) value.Value {
+	encoded := c.rewrite(text.View(), entityFormat, func(char byte) bool {
+		return c.flagsEncode(char) || (char == '\'' || char == '"') && !c.has(FILTER_FLAG_NO_ENCODE_QUOTES)
+	})
+	defer c.m.Release(encoded)
+	// Here, unlike in strip_tags, a bracket that white space follows opens a tag too.
+	var tight []string
+	for _, space := range " \t\n\v\f\r" {
+		tight = append(tight, "<"+string(space), "<a"+string(space))
+	}
+	tags := c.m.Str(strings.NewReplacer(tight...).Replace(encoded.View()))
+	defer c.m.Release(tags)
+	result := c.builtin("strip_tags", tags)
+	if result.IsString() && result.View() == "" && c.has(FILTER_FLAG_EMPTY_STRING_NULL) {
+		c.m.Release(result)
+		return value.Null
+	}
+	return result
+}
+
+// builtin applies one of PHP's functions.
+func (c *call) builtin(name string, args ...value.Value) value.Value {
+	result, _ := c.m.CallValue(value.Literal(name), args...) // after an exception this is Undef, a failure
+	return result
+}
+
+func sanitizeEncoded(c *call, text *value.String) value.Value {
+	return c.rewrite(text.View(), "%%%02X", func(char byte) bool { return !isAlnum(char) && strings.IndexByte("-._", char) < 0 })
+}
+
+func sanitizeSpecialChars(c *call, text *value.String) value.Value {
+	return c.rewrite(text.View(), entityFormat, func(char byte) bool {
+		return char < ' ' || strings.IndexByte(`'"<>&`, char) >= 0 || char >= 0x7F && c.has(FILTER_FLAG_ENCODE_HIGH)
+	})
+}
+
+func sanitizeFullSpecialChars(c *call, text *value.String) value.Value {
+	quotes := 3 // ENT_QUOTES
+	if c.has(FILTER_FLAG_NO_ENCODE_QUOTES) {
+		quotes = 0
+	}
+	return c.builtin("htmlentities", text.Value(), value.Int(quotes), value.Null, value.False)
+}
+
+func sanitizeSlashes(c *call, text *value.String) value.Value {
+	return c.builtin("addslashes", text.Value())
+}
+
+// only keeps the digits, the symbols and, if asked, the letters.
+func (c *call) only(text *value.String, letters bool, symbols string) value.Value {
+	b := c.m.NewBuilder(text.Len())
+	for _, char := range text.Bytes() {
+		if isAlnum(char) && (letters || char <= '9') || strings.IndexByte(symbols, char) >= 0 {
+			b.AddByte(char)
+		}
+	}
+	return b.Finish().Value()
+}
+
+func sanitizeEmail(c *call, text *value.String) value.Value {
+	return c.only(text, true, "!#$%&'*+-=?^_`{|}~@.[]")
+}
+
+func sanitizeURL(c *call, text *value.String) value.Value { return c.only(text, true, urlSymbols) }
+
+func sanitizeInt(c *call, text *value.String) value.Value { return c.only(text, false, "+-") }
+
+func sanitizeFloat(c *call, text *value.String) value.Value {
+	symbols := "+-"
+	if c.has(FILTER_FLAG_ALLOW_FRACTION) {
+		symbols += "."
+	}
+	if c.has(FILTER_FLAG_ALLOW_THOUSAND) {
+		symbols += ","
+	}
+	if c.has(FILTER_FLAG_ALLOW_SCIENTIFIC) {
+		symbols += "eE"
+	}
+	return c.only(text, false, symbols)
+}
