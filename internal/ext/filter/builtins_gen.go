@@ -11,7 +11,10 @@ import (
 var Extension = vm.Extension{
 	Name: "filter",
 	Funcs: []vm.Builtin{
+		{Name: "filter_has_var", Source: "function filter_has_var(int $input_type, string $var_name): bool {}", Impl: glue_filter_has_var},
 		{Name: "filter_id", Source: "function filter_id(string $name): int|false {}", Impl: glue_filter_id},
+		{Name: "filter_input", Source: "function filter_input(int $type, string $var_name, int $filter = FILTER_DEFAULT, array|int $options = 0): mixed {}", Impl: glue_filter_input},
+		{Name: "filter_input_array", Source: "function filter_input_array(int $type, array|int $options = FILTER_DEFAULT, bool $add_empty = true): array|false|null {}", Impl: glue_filter_input_array},
 		{Name: "filter_list", Source: "function filter_list(): array {}", Impl: glue_filter_list},
 		{Name: "filter_var", Source: "function filter_var(mixed $value, int $filter = FILTER_DEFAULT, array|int $options = 0): mixed {}", Impl: glue_filter_var},
 		{Name: "filter_var_array", Source: "function filter_var_array(array $array, array|int $options = FILTER_DEFAULT, bool $add_empty = true): array|false|null {}", Impl: glue_filter_var_array},
@@ -89,9 +92,24 @@ var Extension = vm.Extension{
 	Settings: [][]vm.Setting{settings},
 }
 
+func glue_filter_has_var(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := hasVar(m, f.Slot(0).Int(), f.Slot(1).View())
+	return m.Finish(value.Bool(r), err)
+}
+
 func glue_filter_id(m *vm.VM, f *vm.Frame) value.Value {
 	r := filterID(f.Slot(0).View())
 	return r
+}
+
+func glue_filter_input(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := filterInput(m, f.Slot(0).Int(), f.Slot(1).View(), f.Slot(2).Int(), *f.Slot(3))
+	return m.Finish(r, err)
+}
+
+func glue_filter_input_array(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := filterInputArray(m, f.Slot(0).Int(), *f.Slot(1), f.Slot(2).IsTrue())
+	return m.Finish(r, err)
 }
 
 func glue_filter_list(m *vm.VM, f *vm.Frame) value.Value {

@@ -7,19 +7,18 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/tusker-php/tusker/internal/bytescan"
 	"github.com/tusker-php/tusker/internal/charset"
 	"github.com/tusker-php/tusker/internal/value"
 )
 
-func isAlnum(c byte) bool { return c-'0' < 10 || c|0x20-'a' < 26 }
-
 // consistsOf reports whether s has only letters, digits and others.
 func consistsOf(s, others string) bool {
-	return !slices.ContainsFunc([]byte(s), func(c byte) bool { return !isAlnum(c) && strings.IndexByte(others, c) < 0 })
+	return !slices.ContainsFunc([]byte(s), func(c byte) bool { return !bytescan.IsAlnum(c) && strings.IndexByte(others, c) < 0 })
 }
 
 func isHostLabel(label string) bool {
-	return label != "" && len(label) <= 63 && isAlnum(label[0]) && isAlnum(label[len(label)-1]) && consistsOf(label, "-")
+	return label != "" && len(label) <= 63 && bytescan.IsAlnum(label[0]) && bytescan.IsAlnum(label[len(label)-1]) && consistsOf(label, "-")
 }
 
 func isDomain(s string, hostname bool) bool {

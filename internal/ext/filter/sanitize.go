@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tusker-php/tusker/internal/bytescan"
 	"github.com/tusker-php/tusker/internal/value"
 )
 
@@ -64,7 +65,7 @@ func (c *call) builtin(name string, args ...value.Value) value.Value {
 }
 
 func sanitizeEncoded(c *call, text *value.String) value.Value {
-	return c.rewrite(text.View(), "%%%02X", func(char byte) bool { return !isAlnum(char) && strings.IndexByte("-._", char) < 0 })
+	return c.rewrite(text.View(), "%%%02X", func(char byte) bool { return !bytescan.IsAlnum(char) && strings.IndexByte("-._", char) < 0 })
 }
 
 func sanitizeSpecialChars(c *call, text *value.String) value.Value {
@@ -89,7 +90,7 @@ func sanitizeSlashes(c *call, text *value.String) value.Value {
 func (c *call) only(text *value.String, letters bool, symbols string) value.Value {
 	b := c.m.NewBuilder(text.Len())
 	for _, char := range text.Bytes() {
-		if isAlnum(char) && (letters || char <= '9') || strings.IndexByte(symbols, char) >= 0 {
+		if bytescan.IsAlnum(char) && (letters || char <= '9') || strings.IndexByte(symbols, char) >= 0 {
 			b.AddByte(char)
 		}
 	}

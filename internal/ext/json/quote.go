@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/tusker-php/tusker/internal/bytescan"
 	"github.com/tusker-php/tusker/internal/value"
 )
 
@@ -97,7 +98,7 @@ func (e *encoder) escapeASCII(c byte) {
 func (e *encoder) escapeWide(s string) int {
 	r, size := utf8.DecodeRuneInString(s)
 	if size == 1 {
-		if size = invalidLength(s); e.has(JSON_INVALID_UTF8_IGNORE) {
+		if size = bytescan.InvalidUTF8Len(s); e.has(JSON_INVALID_UTF8_IGNORE) {
 			return size
 		} else if !e.has(JSON_INVALID_UTF8_SUBSTITUTE) {
 			return 0
@@ -114,14 +115,4 @@ func (e *encoder) escapeWide(s string) int {
 		e.addUnit(r, lowerHex)
 	}
 	return size
-}
-
-// invalidLength measures a bad sequence: as long as its first byte promises, but not over a byte that could start another.
-func invalidLength(s string) int {
-	starts := func(c byte) bool { return c < 0x7F || c >= 0xC2 && c <= 0xF4 }
-	n := 1
-	for starts(s[0]) && n < min(len(s), bits.LeadingZeros8(^s[0])) && !starts(s[n]) {
-		n++
-	}
-	return n
 }
