@@ -111,7 +111,7 @@ func (f *Function) formatExt(in *Instr) string {
 	switch in.Op {
 	case Join, MakeArray:
 		return f.formatOperands(f.Lists[in.Ext])
-	case Update, UpdateDim, UpdateProp, UpdateStatic:
+	case Update, UpdateDim, UpdateProp, UpdateStatic, Restrict:
 		return Op(in.Ext).String()
 	case Cast:
 		return [...]string{"bool", "int", "float", "string", "array", "object"}[in.Ext]

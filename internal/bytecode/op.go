@@ -127,6 +127,7 @@ const (
 	Throw         // throw A
 	Rethrow       // if the hidden local A holds what a Handler put there, take it and go on unwinding; else fall through
 	Fail          // throw Error with the Const message A. Dst, optional, is what the failed expression would have defined
+	Restrict      // throw unless a constant expression may use A (never Temp) in the next instruction, whose Op is Ext
 
 	// MakeArray sets Dst to an array with the keys of the constant array A and
 	// the values Lists[Ext], in order. It serves literals of up to 32 elements
@@ -305,6 +306,7 @@ var ops = [NumOps]opInfo{
 	Throw:           {"Throw", Ends},
 	Rethrow:         {"Rethrow", 0},
 	Fail:            {"Fail", 0},
+	Restrict:        {"Restrict", 0},
 	MakeArray:       {"MakeArray", HasList},
 	NewArray:        {"NewArray", 0},
 	ArrayAdd:        {"ArrayAdd", 0},

@@ -301,6 +301,7 @@ func (c *compiler) fetches(container operand, steps []step, mode bytecode.Mode) 
 			s.key = c.constant(value.Null)
 		}
 		in := c.stepInstr(fetchOps[s.kind], container, s, mode)
+		c.restrict(container, in.Op)
 		if i == len(steps)-1 {
 			return in
 		}
@@ -346,24 +347,39 @@ func (c *compiler) checkReferable(e *syntax.Expr) {
 	}
 }
 
-// resultRef compiles what a function returns or yields by reference. Anything but a variable may raise the notice.
-func (c *compiler) resultRef(e *syntax.Expr, notice int32) operand {
-	mark := c.top
-	var result operand
+// boundVariable returns the plain variable whose reference is the value of an assignment, or nil.
+func boundVariable(e *syntax.Expr) *syntax.Expr {
+	switch {
+	case e.Kind == syntax.AssignRef && isPlainVar(e.X):
+		return e.X
+	case e.Kind == syntax.Assign && isPlainVar(e.Y) && takesRefs(e.X):
+		return e.Y
+	}
+	return nil
+}
+
+// resultRef compiles what a function returns or yields by reference.
+// Unless the result is certain to be a reference, it must still go through forceRef.
+func (c *compiler) resultRef(e *syntax.Expr) (result operand, certain bool) {
 	switch {
 	case e.IsVariable() && !isGlobals(e):
 		c.checkReferable(e)
-		return c.reference(e)
+		return c.reference(e), true
+	case boundVariable(e) != nil:
+		c.discard(e)
+		return c.reference(boundVariable(e)), true
 	case isCall(e):
 		c.checkReferable(e)
 		result = c.wholeCall(e, bytecode.ByRef)
-	case e.Kind == syntax.AssignRef && isPlainVar(e.X):
-		c.discard(e)
-		return c.reference(e.X)
 	default:
 		result = c.expr(e)
 	}
-	return c.define(mark, instr{Op: bytecode.MakeRef, Mode: bytecode.FromCall, A: c.toTemp(result), Ext: notice})
+	return result, false
+}
+
+// forceRef makes a reference of a result, with the notice if it is none yet.
+func (c *compiler) forceRef(result operand, notice int32) operand {
+	return c.pass(instr{Op: bytecode.MakeRef, Mode: bytecode.FromCall, A: c.toTemp(result), Ext: notice})
 }
 
 // isset compiles isset() with the mode Plain and empty() with the mode Empty.

@@ -146,6 +146,7 @@ func (c *compiler) invoke(header operand, e *syntax.Expr, mode bytecode.Mode, li
 	mark := header.Index()
 	c.setTop(mark + bytecode.HeaderSlots)
 	if e.Has(syntax.MakesClosure) {
+		c.restrict(header, bytecode.MakeCallable)
 		return c.define(mark, instr{Op: bytecode.MakeCallable, A: header})
 	}
 	in := instr{Op: bytecode.Call, Mode: mode, A: header, Line: line}
@@ -224,6 +225,8 @@ func (c *compiler) gatherArguments(header operand, args []*syntax.Expr) operand 
 // send passes one argument with the instruction send; test asks whether the callee wants a reference.
 func (c *compiler) send(arg *syntax.Expr, send, test instr) {
 	switch {
+	case c.inConstExpr:
+		send.A = c.expr(arg)
 	case isPlainVar(arg):
 		c.line = arg.Line
 		send.A = c.variable(arg, bytecode.Plain)
@@ -236,14 +239,12 @@ func (c *compiler) send(arg *syntax.Expr, send, test instr) {
 			send.Mode = bytecode.FromCall
 		}
 		c.depth--
-	case arg.Kind == syntax.AssignRef && isPlainVar(arg.X):
+	case boundVariable(arg) != nil:
 		c.discard(arg)
-		send.A = c.local(arg.X.Str)
+		send.A = c.local(boundVariable(arg).Str)
 	default:
 		if send.A = c.expr(arg); isTemp(send.A) && actsAsCallResult(arg) {
 			send.Mode = bytecode.FromCall
-		} else if isLocal(send.A) {
-			send.A = c.toTemp(send.A)
 		}
 	}
 	c.emit(send)

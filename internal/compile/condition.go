@@ -234,7 +234,7 @@ func (c *compiler) match(e *syntax.Expr) operand {
 			defaultArm = i
 		}
 	}
-	if len(conditions) >= 2 && c.tableKeys(conditions, true) != 0 {
+	if c.tableKeys(conditions, true) != 0 && len(conditions) >= 2 {
 		c.openTable(s, bytecode.Strict)
 	}
 	for i, arm := range e.List {

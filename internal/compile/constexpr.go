@@ -117,6 +117,13 @@ func (c *compiler) constExpr(e *syntax.Expr) operand {
 	return result
 }
 
+// restrict guards the operand of the next instruction, if that is part of a constant expression.
+func (c *compiler) restrict(o operand, next bytecode.Op) {
+	if c.inConstExpr {
+		c.emit(instr{Op: bytecode.Restrict, A: peek(o), Ext: int32(next)})
+	}
+}
+
 // initializer compiles a constant expression to a value, or else to a function of its own.
 func (c *compiler) initializer(e *syntax.Expr, how folding, allowObjects bool) bytecode.Initializer {
 	line := c.line

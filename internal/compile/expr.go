@@ -354,7 +354,11 @@ func (c *compiler) yield(e *syntax.Expr) operand {
 	switch {
 	case e.X == nil:
 	case c.fn.Flags.Has(bytecode.ReturnsRef):
-		in.Mode, in.A = bytecode.ByRef, c.resultRef(e.X, bytecode.NotRefYield)
+		ref, certain := c.resultRef(e.X)
+		if !certain {
+			ref = c.forceRef(ref, bytecode.NotRefYield)
+		}
+		in.Mode, in.A = bytecode.ByRef, ref
 	default:
 		in.A = c.expr(e.X)
 	}

@@ -66,7 +66,7 @@ func (c *compiler) fold(e *syntax.Expr, how folding) bool {
 		c.descend()
 		if v, ok := c.evaluate(e, how); ok {
 			c.values = append(c.values, v)
-			*e = syntax.Expr{Kind: syntax.Folded, Line: e.Line, Int: int64(len(c.values) - 1)}
+			*e = syntax.Expr{Kind: syntax.Folded, Line: c.line, Int: int64(len(c.values) - 1)}
 		}
 		c.depth--
 	}

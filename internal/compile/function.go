@@ -274,7 +274,7 @@ func (c *compiler) functionBody(decl *syntax.Func) {
 		}
 		x := exit{value: c.constant(value.Null), byRef: decl.ByRef && !decl.Generator}
 		if x.byRef {
-			x.value = c.nullRef()
+			x.value = c.forceRef(x.value, bytecode.NotRefReturn)
 		}
 		c.arrive(x)
 	}

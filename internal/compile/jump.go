@@ -173,9 +173,10 @@ func (c *compiler) warnContinueInSwitch(levels int64, inLoop bool) {
 func (c *compiler) returnStatement(e *syntax.Expr) {
 	mark := c.top
 	x := exit{byRef: c.fn.Flags&(bytecode.ReturnsRef|bytecode.Generator) == bytecode.ReturnsRef}
+	isRef := false
 	switch {
 	case e != nil && x.byRef:
-		x.value = c.resultRef(e, bytecode.NotRefReturn)
+		x.value, isRef = c.resultRef(e)
 	case e != nil:
 		x.value = c.expr(e)
 	default:
@@ -187,18 +188,12 @@ func (c *compiler) returnStatement(e *syntax.Expr) {
 	if c.fn.ReturnType != nil && !c.fn.Flags.Has(bytecode.Generator) {
 		x.value = c.checkReturn(x.value, e)
 	}
-	if x.byRef && e == nil {
-		x.value = c.nullRef()
+	if x.byRef && !isRef {
+		x.value = c.forceRef(x.value, bytecode.NotRefReturn)
 	}
 	x.line = c.line
 	c.leave(x)
 	c.top = mark
-}
-
-// nullRef is what a function that returns by reference gives when it returns nothing.
-func (c *compiler) nullRef() operand {
-	null := c.toTemp(c.constant(value.Null))
-	return c.pass(instr{Op: bytecode.MakeRef, Mode: bytecode.FromCall, A: null, Ext: bytecode.NotRefReturn})
 }
 
 // checkReturn holds a return statement with the operand e, if any, to the return type.

@@ -144,6 +144,9 @@ func (c *compiler) array(e *syntax.Expr) operand {
 		} else {
 			in.C = c.expr(item.X)
 		}
+		if in.Op == bytecode.ArraySpread {
+			c.restrict(in.C, in.Op)
+		}
 		c.finish(mark+1, in)
 	}
 	return array

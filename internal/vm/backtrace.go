@@ -62,12 +62,32 @@ var includeNames = [...]string{"include", "include_once", "require", "require_on
 // Backtrace lists the calls from f outwards, as debug_backtrace does.
 func (vm *VM) Backtrace(f *Frame, o TraceOptions) *Array {
 	trace := vm.NewArray(8)
+	if f != nil && f.Func().Is(bytecode.ConstExpr) {
+		vm.traceInitializer(trace, f)
+	}
 	for ; f != nil && (o.Limit == 0 || trace.Len() < o.Limit); f = f.Prev() {
 		if !hiddenInTraces(f) && (f.Prev() != nil || !f.Func().Is(bytecode.TopLevel)) {
 			vm.Append(trace, vm.traceEntry(f, o).Value())
 		}
 	}
 	return trace
+}
+
+// traceInitializer adds the place that needed a constant expression, unless the expression stands there.
+func (vm *VM) traceInitializer(trace *Array, f *Frame) {
+	user := f
+	for user != nil && (user.Func().Builtin != nil || user.Func().Is(bytecode.ConstExpr)) {
+		user = user.Prev()
+	}
+	if user == nil || user.position() == f.position() {
+		return
+	}
+	entry, keys := vm.NewMap(4), vm.Engine.traceKeys()
+	*vm.NewSlot(entry, keys.file) = user.Func().path.Value()
+	*vm.NewSlot(entry, keys.line) = value.Int(user.Instr().Line)
+	*vm.NewSlot(entry, keys.function) = value.Literal("[constant expression]")
+	*vm.NewSlot(entry, keys.args) = value.EmptyArray().Value()
+	vm.Append(trace, entry.Value())
 }
 
 func hiddenInTraces(f *Frame) bool {

@@ -155,6 +155,9 @@ func (vm *VM) ConstValue(k *ClassConst) (Value, error) {
 		return v, nil
 	}
 	if slices.Contains(vm.evaluating, k) {
+		if k == vm.evaluating[0] && len(vm.evaluating) > 1 { // PHP starts watching at the second constant
+			k = vm.evaluating[1]
+		}
 		return value.Undef, vm.Throw("Error", "Cannot declare self-referencing constant self::%s", k.Name.View())
 	}
 	vm.evaluating = append(vm.evaluating, k)

@@ -315,6 +315,7 @@ func init() {
 		bytecode.Throw:           opThrow,
 		bytecode.Rethrow:         opRethrow,
 		bytecode.Fail:            opFail,
+		bytecode.Restrict:        opRestrict,
 		bytecode.MakeArray:       opMakeArray,
 		bytecode.NewArray:        opNewArray,
 		bytecode.ArrayAdd:        opArrayAdd,

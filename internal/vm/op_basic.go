@@ -244,8 +244,6 @@ func opArraySpread(vm *VM, f *Frame, in *instr) Status {
 			}
 		}
 		return Next
-	case f.Func().Is(bytecode.ConstExpr):
-		return vm.fail("Only arrays can be unpacked in constant expressions")
 	case !vm.IsIterable(source):
 		return vm.throw(notIterableClass(source), "Only arrays and Traversables can be unpacked, %s given", ValueName(source))
 	}

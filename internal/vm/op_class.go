@@ -150,6 +150,8 @@ func opClassConst(vm *VM, f *Frame, in *instr) Status {
 		return vm.failType("Cannot use value of type %s as class constant name", name.TypeName())
 	case in.B.Kind() != bytecode.Const && EqualFold(name.View(), "class"):
 		return f.set(in, class.Name.Value())
+	case fn.Is(bytecode.ConstExpr) && in.A.Kind() == bytecode.Scope && class.Constant(name.View()) == nil:
+		return vm.fail("Undefined constant %s::%s", scopeWords[in.A.Index()], name.View())
 	}
 	v, k, err := vm.ClassConstant(class, name.View(), fn.Scope)
 	if err != nil {
@@ -161,10 +163,31 @@ func opClassConst(vm *VM, f *Frame, in *instr) Status {
 	return f.set(in, v.Retain())
 }
 
+func opRestrict(vm *VM, f *Frame, in *instr) Status {
+	op := bytecode.Op(in.Ext)
+	if op == bytecode.MakeCallable {
+		if f.Callee(in.A.Index()).Func().IsTrampoline() {
+			return vm.fail("Creating a callable for the magic __callStatic() method is not supported in constant expressions")
+		}
+		return Next
+	}
+	switch v := f.peek(in.A); {
+	case op == bytecode.ArraySpread && !v.IsArray():
+		return vm.fail("Only arrays can be unpacked in constant expression")
+	case op == bytecode.FetchDim && v.IsObject():
+		return vm.fail("Cannot use [] on objects in constant expression")
+	case op == bytecode.FetchProp && v.IsObject() && ClassOf(v.Obj()).Kind != bytecode.KindEnum:
+		return vm.fail("Fetching properties on non-enums in constant expressions is not allowed")
+	}
+	return Next
+}
+
 func opClassName(vm *VM, f *Frame, in *instr) Status {
 	if in.A.Kind() == bytecode.Scope {
 		class, problem := scopeClass(f, in.A.Index())
-		if class == nil {
+		if fn := f.Func(); fn.Scope == nil && !fn.Is(bytecode.ConstExpr) {
+			return vm.fail(`Cannot use "%s" in the global scope`, scopeWords[in.A.Index()])
+		} else if class == nil {
 			return vm.fail("Cannot use %s", problem)
 		}
 		return f.set(in, class.Name.Value())

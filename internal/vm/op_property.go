@@ -108,10 +108,6 @@ func opFetchProp(vm *VM, f *Frame, in *instr) Status {
 		if slot, _ := plainSlot(f, in, o); slot != nil && slot.Exists() {
 			return slot.Deref().Retain()
 		}
-		if f.Func().Is(bytecode.ConstExpr) && ClassOf(o).Kind != bytecode.KindEnum {
-			vm.fail("Fetching properties on non-enums in constant expressions is not allowed")
-			return value.Undef
-		}
 		return vm.ReadProperty(o, name, f.Func().Scope, in.Mode)
 	}, func(name *String) Value {
 		if in.Mode != bytecode.Quiet {
