@@ -159,9 +159,6 @@ func substr(m *vm.VM, s string, offset int64, length vm.Opt[int64], encoding vm.
 
 // position searches the characters from offset on, and gives the index of the one that search finds.
 func position(m *vm.VM, text []rune, offset int, needle, name string, search func(s, part string) int) value.Value {
-	if needle == "" {
-		return value.False
-	}
 	part, ok := characters(m, needle, name)
 	rest := string(text[offset:])
 	if at := search(rest, string(part)); ok && at >= 0 {
@@ -179,6 +176,9 @@ func strpos(m *vm.VM, haystack, needle string, offset int64, encoding vm.Opt[str
 	}
 	if offset < 0 {
 		offset += int64(len(text))
+	}
+	if needle == "" && offset >= 0 {
+		return value.False, nil
 	}
 	if offset < 0 || offset > int64(len(text)) {
 		return value.False, m.ValueError(3, "must be contained in argument #1 ($haystack)")

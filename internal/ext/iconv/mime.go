@@ -140,7 +140,10 @@ func decodeField(s, to string, mode int64) (out []byte, rest string, f fault) {
 	for s != "" && f == none {
 		var space string
 		var ended bool
-		if space, s, ended = readSpace(s); ended {
+		if space, s, ended = readSpace(s, afterWord); ended || s == "" {
+			if ended && space != "" && !afterWord {
+				addPlain(space)
+			}
 			break
 		}
 		if strings.HasPrefix(s, "=?") {
@@ -168,7 +171,8 @@ func decodeField(s, to string, mode int64) (out []byte, rest string, f fault) {
 }
 
 // readSpace passes white space, in which a folded line counts as one blank. A line that is not folded ends the field.
-func readSpace(s string) (space, rest string, ended bool) {
+// After an encoded word a fold counts as nothing.
+func readSpace(s string, afterWord bool) (space, rest string, ended bool) {
 	for {
 		rest = strings.TrimLeft(s, " \t")
 		space += s[:len(s)-len(rest)]
@@ -176,8 +180,11 @@ func readSpace(s string) (space, rest string, ended bool) {
 		if !isBreak {
 			return space, rest, false
 		}
-		if s, space = strings.TrimLeft(next, " \t"), " "; len(s) == len(next) {
-			return "", s, true
+		if s = strings.TrimLeft(next, " \t"); len(s) == len(next) {
+			return space, s, true
+		}
+		if space = " "; afterWord {
+			space = ""
 		}
 	}
 }

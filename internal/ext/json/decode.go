@@ -107,7 +107,7 @@ func (d *decoder) value() bool {
 		s, ok := d.quoted()
 		return ok && (!d.build || d.push(d.m.Str(s)))
 	case '{', '[':
-		if d.depth--; d.depth < 0 {
+		if d.depth--; d.depth <= 0 {
 			return d.fail(JSON_ERROR_DEPTH)
 		}
 		d.pos++
@@ -116,21 +116,19 @@ func (d *decoder) value() bool {
 		return ok
 	case '-', '0', '1', '2', '3', '4', '5', '6', '7', '8', '9':
 		return d.number()
-	case 't', 'T':
+	case 't':
 		return d.word("true", value.True)
-	case 'f', 'F':
+	case 'f':
 		return d.word("false", value.False)
-	case 'n', 'N':
+	case 'n':
 		return d.word("null", value.Null)
 	}
 	return d.unexpected()
 }
 
 func (d *decoder) word(word string, v value.Value) bool {
-	for i := range len(word) {
-		if d.pos+i == len(d.text) || d.text[d.pos+i]|0x20 != word[i] {
-			return d.fail(JSON_ERROR_SYNTAX)
-		}
+	if !strings.HasPrefix(d.text[d.pos:], word) {
+		return d.fail(JSON_ERROR_SYNTAX)
 	}
 	d.pos += len(word)
 	return d.push(v)
@@ -285,9 +283,9 @@ func (d *decoder) number() bool {
 	switch {
 	case malformed:
 		return d.fail(JSON_ERROR_SYNTAX)
-	case integer && whole <= 19 && mantissa-1 < 1<<63-1, integer && whole == 1 && sign > 0, integer && whole == 19 && sign < 0 && mantissa == 1<<63:
+	case integer && whole <= 19 && mantissa-1 < 1<<63-1, integer && whole == 1, integer && whole == 19 && sign < 0 && mantissa == 1<<63:
 		return d.push(value.Int(sign * int64(mantissa)))
-	case integer && whole > 1 && d.flags&JSON_BIGINT_AS_STRING != 0:
+	case integer && d.flags&JSON_BIGINT_AS_STRING != 0:
 		return d.push(d.m.Str(d.text[start:d.pos]))
 	case !scaled && whole+fraction < len(powersOfTen): // both are exact, so the quotient is rounded once
 		return d.push(value.Float(float64(sign) * float64(mantissa) / powersOfTen[fraction]))

@@ -86,10 +86,6 @@ func (e *encoder) stringValue(s string) bool {
 
 func (e *encoder) array(a *value.Array) (ok bool) {
 	isList := !e.has(JSON_FORCE_OBJECT) && a.IsList()
-	if isList && a.Len() == 0 {
-		e.Add("[]")
-		return true
-	}
 	if !a.Enter() {
 		return e.fail(JSON_ERROR_RECURSION, "null")
 	}

@@ -204,8 +204,7 @@ func grep(m *vm.VM, pattern *value.String, array *value.Array, flags int64) *val
 		found := p.Matches(m, subject)
 		m.ReleaseString(subject)
 		if st.lastError != PREG_NO_ERROR {
-			m.ReleaseArray(result)
-			return nil
+			break
 		}
 		if found != (flags&PREG_GREP_INVERT != 0) {
 			m.Set(result, key, slot.Copy())

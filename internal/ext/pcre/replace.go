@@ -143,9 +143,13 @@ func (r *replacer) onePattern(pattern *value.String, replacement string, subject
 		p = st.compile(m, pattern)
 	}
 	var result *value.String
+	if p != nil && r.limit == 0 {
+		st.lastError = PREG_NO_ERROR
+		return subject
+	}
 	if p != nil {
 		var s scan
-		if s.begin(m, st, p, subject, 0); s.next() && r.limit > 0 {
+		if s.begin(m, st, p, subject, 0); s.next() {
 			result = r.rewrite(&s, replacement)
 		} else if !s.failed() {
 			return subject
