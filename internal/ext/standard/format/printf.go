@@ -378,17 +378,16 @@ func (p *printer) float(s *spec, f float64, verb byte) {
 	p.padded(s, value.ViewBytes(text), text[0] < '0')
 }
 
-// nonFinite ignores the width. With zero padding, a sign replaces the first letter.
+// nonFinite ignores the width. With zero padding, a plus sign replaces the first letter.
 func (p *printer) nonFinite(s *spec, f float64) {
 	text := "INF"
 	if f != f {
 		text = "NaN"
 	}
 	switch {
-	case s.left || s.pad != '0':
 	case f < 0:
-		text = "-" + text[1:]
-	case s.plus:
+		text = "-INF"
+	case s.plus && s.pad == '0' && !s.left:
 		text = "+" + text[1:]
 	}
 	p.out.Add(text)

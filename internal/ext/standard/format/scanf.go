@@ -170,7 +170,7 @@ func (p *scanParser) conversion() (problem string) {
 		d.text = p.format[start : p.pos+end]
 		p.pos += end + 1
 	case d.verb == 0:
-		return `Bad scan conversion character "\0"`
+		return `Bad scan conversion character "` // PHP's message ends at the NUL
 	case strings.IndexByte("ndDioxXufeEgsc", d.verb) < 0:
 		return `Bad scan conversion character "` + string([]byte{d.verb}) + `"`
 	}

@@ -78,7 +78,7 @@ func (u *unpacker) has(code byte, size int) bool {
 		if left == 1 {
 			verb = "was"
 		}
-		u.m.Warn("Type %c: not enough input, need %d values but only %d %s provided", code, size, left, verb)
+		u.m.Warn("Type %c: not enough input values, need %d values but only %d %s provided", code, size, left, verb)
 	}
 	return size <= left
 }
@@ -96,19 +96,19 @@ func (u *unpacker) store(name string, numbered bool, n int, v value.Value) {
 }
 
 func (u *unpacker) move(code byte, count int) {
-	if count == star {
-		u.m.Warn("Type %c: '*' ignored", code)
-		count = 1
-	}
 	switch {
-	case code == 'X' && count <= u.pos:
-		u.pos -= count
-	case code == '@' && count <= len(u.data):
+	case code == 'X' && count == star:
+		u.m.Warn("Type X: '*' ignored")
+		u.pos = max(u.pos-1, 0)
+	case code == 'X':
+		u.pos = max(u.pos-count, 0)
+	case count == star:
+		u.m.Warn("Type @: outside of string")
+		u.pos = 0
+	case count > len(u.data):
+		u.m.Warn("Type @: outside of string")
+	case count > 0: // PHP ignores @0
 		u.pos = count
-	default:
-		if u.m.Warn("Type %c: outside of string", code); code == 'X' {
-			u.pos = 0
-		}
 	}
 }
 

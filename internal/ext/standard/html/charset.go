@@ -88,10 +88,12 @@ func (c charset) next(s string) (r rune, n int) {
 		}
 		return r, n
 	case singleByte:
-		if r = c.table.DecodeByte(s[0]); r == utf8.RuneError {
-			r = unmapped
+		if r = c.table.DecodeByte(s[0]); r != utf8.RuneError {
+			return r, 1
+		} else if c.hasControls() {
+			return rune(s[0]), 1
 		}
-		return r, 1
+		return unmapped, 1
 	}
 	var b [3]byte
 	copy(b[:], s)
@@ -128,7 +130,7 @@ func (f family) measure(a, b, c byte) (n int, ok bool) {
 			return 2, false
 		}
 	case within(a, 0xa1, 0xfe) || f == eucJP && a == 0x8e:
-		if ok = within(b, 0xa1, 0xfe); stray(b) {
+		if ok = within(b, 0xa1, 0xfe); stray(b) || a == 0x8e && b > 0xdf {
 			return 2, false
 		}
 	default:
@@ -140,6 +142,11 @@ func (f family) measure(a, b, c byte) (n int, ok bool) {
 	return 1, false
 }
 
+// hasControls is true where the library's table lacks the controls from 0x80.
+func (c charset) hasControls() bool {
+	return c.table == charmap.ISO8859_5 || c.table == charmap.ISO8859_15
+}
+
 func (c charset) isLatin1() bool { return c.table == charmap.ISO8859_1 }
 
 // fromUTF8 converts the text of an entity, or gives "" if the charset lacks it.
@@ -148,8 +155,10 @@ func (c charset) fromUTF8(text string) string {
 		return text
 	}
 	r, n := utf8.DecodeRuneInString(text)
-	b, ok := byte(r), r >= ' ' && r < 0x80 && (r != '\\' || c.family < shiftJIS) // Japanese fonts show a yen sign
-	if c.family == singleByte {
+	b, ok := byte(r), r >= ' ' && r < '~' && (r != '\\' || c.family < shiftJIS) // Japanese fonts show a yen sign
+	if r >= 0x80 && r < 0xa0 && c.hasControls() {
+		ok = true
+	} else if c.family == singleByte {
 		b, ok = c.table.EncodeRune(r)
 	}
 	if !ok || n < len(text) {

@@ -46,8 +46,8 @@ func htmlspecialchars(m *vm.VM, s *value.String, flags int64, encoding vm.Opt[st
 //php:func htmlentities(string $string, int $flags = ENT_QUOTES | ENT_SUBSTITUTE | ENT_HTML401, ?string $encoding = null, bool $double_encode = true): string
 func htmlentities(m *vm.VM, s *value.String, flags int64, encoding vm.Opt[string], again bool) *value.String {
 	e := escaper{m: m, flags: flags, doctype: doctypeOf(flags), again: again}
-	if e.setCharset(encoding.Or("")); e.family > singleByte {
-		m.Notice("Only basic entities substitution is supported for multi-byte encodings other than UTF-8")
+	if e.setCharset(encoding.Or("")); e.family > singleByte && s.Len() > 0 {
+		m.Notice("Only basic entities substitution is supported for multi-byte encodings other than UTF-8; functionality is equivalent to htmlspecialchars")
 	} else if e.doctype != ENT_XML1 {
 		e.named = e.names()
 	}

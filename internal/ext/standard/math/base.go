@@ -62,8 +62,8 @@ func baseConvert(m *vm.VM, s string, from, to int64) (*value.String, error) {
 	if isInfinite(n.Float()) {
 		return nil, m.Throw("ValueError", "An infinite value cannot be converted to base %d", to)
 	}
-	digits := make([]byte, 0, 64) // PHP keeps the last 64
-	for f := n.Float(); f >= 1 && len(digits) < 64; f = math.Floor(f / float64(to)) {
+	var digits []byte
+	for f := n.Float(); f >= 1; f = math.Floor(f / float64(to)) {
 		digits = strconv.AppendInt(digits, int64(libm.Mod(f, float64(to))), int(to))
 	}
 	slices.Reverse(digits)

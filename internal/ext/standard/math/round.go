@@ -106,6 +106,9 @@ func Round(x float64, places, mode int64) float64 {
 	if exact {
 		return math.Copysign(unscale(whole), x)
 	}
+	if whole == 0 {
+		return 0
+	}
 	size, err := strconv.ParseFloat(strconv.FormatInt(int64(whole), 10)+"e"+strconv.FormatInt(-places, 10), 64)
 	if err != nil {
 		return x

@@ -22,11 +22,11 @@ type CSV struct {
 func CSVArgs(m *vm.VM, n int, separator, enclosure, escape string) (CSV, error) {
 	switch {
 	case len(separator) != 1:
-		return CSV{}, m.ValueError(n, "must be one character")
+		return CSV{}, m.ValueError(n, "must be a single character")
 	case len(enclosure) != 1:
-		return CSV{}, m.ValueError(n+1, "must be one character")
+		return CSV{}, m.ValueError(n+1, "must be a single character")
 	case len(escape) > 1:
-		return CSV{}, m.ValueError(n+2, "must be empty or one character")
+		return CSV{}, m.ValueError(n+2, "must be empty or a single character")
 	case escape == "":
 		return CSV{separator[0], enclosure[0], NoEscape}, nil
 	case m.NumArgs() < n+2:

@@ -178,12 +178,9 @@ func convertUuencode(m *vm.VM, s string) *value.String {
 //php:func convert_uudecode(string $string): string|false
 //php:pure
 func convertUudecode(m *vm.VM, s string) *value.String {
-	if s == "" {
-		return nil
-	}
 	out := m.NewBuilder(len(s))
-	for n := uuLine; s != "" && n >= uuLine; {
-		n = int(uuValue(s[0]))
+	for n := uuLine; (s != "" || out.Len() == 0) && n >= uuLine; {
+		n = int(uuValue(at(s, 0)))
 		size := (n + 2) / 3 * 4
 		if size >= len(s) {
 			out.Discard()

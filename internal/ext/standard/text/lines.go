@@ -144,7 +144,7 @@ func hebrev(m *vm.VM, s string, limit int64) *value.String {
 	b, out := visualOrder(s), m.NewBuilder(len(s))
 	for end := len(b) - 1; end >= 0; { // the lines are now last to first
 		begin, count := end, int64(0)
-		for (limit <= 0 || count < limit) && begin > 0 {
+		for (limit == 0 || count < limit) && begin > 0 {
 			if begin, count = begin-1, count+1; isNewline(b[begin]) {
 				for begin > 0 && isNewline(b[begin-1]) {
 					begin, count = begin-1, count+1
@@ -152,7 +152,7 @@ func hebrev(m *vm.VM, s string, limit int64) *value.String {
 				break
 			}
 		}
-		if limit >= 0 && count >= limit { // avoid breaking a word
+		if limit > 0 && count >= limit { // avoid breaking a word
 			if i := slices.IndexFunc(b[begin:begin+int(count)], func(c byte) bool { return isBlank(c) || isNewline(c) }); i >= 0 {
 				begin += i
 			}

@@ -11,7 +11,7 @@ import (
 //php:func soundex(string $string): string
 //php:pure
 func soundex(s string) string {
-	const codes = "0123012-02245501262301-202" // vowels separate equal codes; H and W do not
+	const codes = "01230120022455012623010202" // letters with 0 only separate equal codes
 	key, last := make([]byte, 0, 4), byte(0)
 	for i := 0; i < len(s) && len(key) < 4; i++ {
 		if !bytescan.IsLetter(s[i]) {
@@ -21,14 +21,11 @@ func soundex(s string) string {
 		switch code := codes[letter-'A']; {
 		case len(key) == 0:
 			key, last = append(key, letter), code
-		case code != '-' && code != last:
+		case code != last:
 			if last = code; code != '0' {
 				key = append(key, code)
 			}
 		}
-	}
-	if s == "" {
-		return ""
 	}
 	return string(append(key, "0000"...)[:4])
 }
@@ -98,7 +95,7 @@ func soundAt(word string, i int) (string, int) {
 		return "0", 2
 	case c == 'X':
 		return "KS", 1
-	case c == 'B' && before == 'M' && !bytescan.IsLetter(next),
+	case c == 'B' && before == 'M',
 		c == 'H' && (!oneOf(next, vowels) || oneOf(before, "CGPST")),
 		c == 'K' && before == 'C',
 		c == 'T' && next == 'C' && after == 'H',
@@ -118,9 +115,9 @@ func soundOfC(before, next, after byte) (string, int) {
 	case !oneOf(next, softeners):
 		return "K", 1
 	case before == 'S':
-		return "", 2
+		return "", 1
 	}
-	return "S", 2
+	return "S", 1
 }
 
 func soundOfG(word string, i int) (string, int) {
