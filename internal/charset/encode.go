@@ -187,7 +187,7 @@ func append16(dst []byte, unit rune, little bool) []byte {
 // Convert appends s, which is in the encoding from, and finishes the text. It works in buffer.
 func (w *Encoder) Convert(dst []byte, s string, from *Encoding, buffer []rune) []byte {
 	switch to := w.To; {
-	case to.form == base64Form || to.form == quotedPrintableForm || to.form == uuencodeForm:
+	case to.form == base64Form || to.form == quotedPrintableForm:
 		from = Bytes
 	case from.form == base64Form || from.form == quotedPrintableForm || from.form == uuencodeForm:
 		w.To = Bytes

@@ -106,14 +106,15 @@ func (l *Letters) Width(r rune) int {
 
 // AppendCase appends text in another case. Turkish changes the rules for the letter i.
 func (l *Letters) AppendCase(dst, text []rune, mode CaseMode, turkish bool) []rune {
-	inWord := false
+	const sigmaReach = 63 // PHP looks back no further than this for the letter before a final sigma
+	inWord, lastLetter := false, 0
 	for i, r := range text {
 		info, effective := l.info(r), mode
 		if inWord && mode&3 == Title {
 			effective = mode - Title + Lower
 		}
 		switch m := &l.mappings[info>>flagBits]; {
-		case r == 'Σ' && effective == Lower && inWord && !l.casedFollows(text[i+1:]):
+		case r == 'Σ' && effective == Lower && inWord && i-lastLetter-1 <= sigmaReach && !l.casedFollows(text[i+1:]):
 			dst = append(dst, 'ς')
 		case turkish && (r|0x20 == 'i' || r == 'İ'):
 			dst = append(dst, turkishCase(r, effective&3 == Upper || effective&3 == Title))
@@ -123,7 +124,7 @@ func (l *Letters) AppendCase(dst, text []rune, mode CaseMode, turkish bool) []ru
 			dst = append(dst, r+m.delta[effective])
 		}
 		if info&ignorableFlag == 0 {
-			inWord = info&casedFlag != 0
+			inWord, lastLetter = info&casedFlag != 0, i
 		}
 	}
 	return dst

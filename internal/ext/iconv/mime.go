@@ -141,9 +141,6 @@ func decodeField(s, to string, mode int64) (out []byte, rest string, f fault) {
 		var space string
 		var ended bool
 		if space, s, ended = readSpace(s, afterWord); ended || s == "" {
-			if ended && space != "" && !afterWord {
-				addPlain(space)
-			}
 			break
 		}
 		if strings.HasPrefix(s, "=?") {
@@ -181,7 +178,7 @@ func readSpace(s string, afterWord bool) (space, rest string, ended bool) {
 			return space, rest, false
 		}
 		if s = strings.TrimLeft(next, " \t"); len(s) == len(next) {
-			return space, s, true
+			return "", s, true
 		}
 		if space = " "; afterWord {
 			space = ""

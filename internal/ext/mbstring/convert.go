@@ -17,7 +17,7 @@ func detect(texts []string, candidates []encoding, strict bool) encoding {
 	if slices.ContainsFunc(candidates, holdsBytes) {
 		candidates = slices.DeleteFunc(slices.Clone(candidates), holdsBytes)
 	}
-	if len(candidates) == 1 && (strict || candidates[0].HasState()) {
+	if len(candidates) == 1 && strict {
 		if slices.ContainsFunc(texts, func(s string) bool { return !candidates[0].Valid(s) }) {
 			return nil
 		}

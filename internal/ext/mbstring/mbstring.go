@@ -141,7 +141,7 @@ func (st *state) parseList(text string) (list []encoding, unknown string) {
 	}
 	names := strings.Split(text, ",")
 	for i, name := range names {
-		names[i] = strings.Trim(name, " \t")
+		names[i] = cmp.Or(strings.Trim(name, " \t"), "auto")
 	}
 	return st.resolveList(names)
 }

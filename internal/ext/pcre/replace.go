@@ -47,7 +47,7 @@ func replaceCallbackArray(m *vm.VM, patterns *value.Array, subject value.Value, 
 		result := value.Null
 		v.Retain()
 		if !pattern.IsString() {
-			_ = m.ValueError(1, "must contain only string patterns as keys")
+			_ = m.ArgError("TypeError", 1, "must contain only string patterns as keys")
 		} else if callback, problem := m.Resolve(v); problem != "" {
 			_ = m.ArgError("TypeError", 1, "must contain only valid callbacks")
 		} else {
