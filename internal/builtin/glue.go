@@ -79,6 +79,9 @@ func glueBody(f *function) (string, error) {
 		}
 		args, before = append(args, arg), before+check
 	}
+	if f.guard != "" {
+		before += fmt.Sprintf("if %s%s(m) != nil {\nreturn value.Undef\n}\n", strings.TrimSuffix(callee, f.body.Name.Name), f.guard)
+	}
 	after, err := box(callee+"("+strings.Join(args, ", ")+")", goFields(f.body.Type.Results), f.decl.ReturnType)
 	return before + after, err
 }

@@ -21,6 +21,7 @@ type extension struct {
 	classes   []*class
 	consts    []constant
 	settings  []string
+	guards    map[string]string // by receiver type
 	scratch   value.Heap
 }
 
@@ -31,6 +32,7 @@ type function struct {
 	decl   *bytecode.Function
 	body   *ast.FuncDecl // nil if abstract
 	traits []string
+	guard  string // the receiver's method that must succeed first
 	where  token.Position
 }
 
@@ -59,7 +61,7 @@ func directives(doc *ast.CommentGroup) (list []directive) {
 
 func scan(dir string) (*extension, error) {
 	paths, _ := filepath.Glob(filepath.Join(dir, "*.go"))
-	x, files := &extension{}, token.NewFileSet()
+	x, files := &extension{guards: map[string]string{}}, token.NewFileSet()
 	for _, path := range paths {
 		if filepath.Base(path) == outputName || strings.HasSuffix(path, "_test.go") {
 			continue
@@ -82,6 +84,11 @@ func scan(dir string) (*extension, error) {
 			if err := x.declare(file, directives(group), owners[group], where); err != nil {
 				return nil, fmt.Errorf("%s: %w", where, err)
 			}
+		}
+	}
+	for _, f := range x.methods {
+		if f.body != nil && f.body.Recv != nil && f.decl.Name != "__construct" {
+			f.guard = x.guards[goFields(f.body.Recv)[0].typ]
 		}
 	}
 	return x, nil
@@ -123,6 +130,8 @@ func (x *extension) declare(file *ast.File, list []directive, owner ast.Decl, wh
 			x.classes[len(x.classes)-1].handlers = d.text
 		case "const":
 			err = x.addConsts(d.text, list, owner)
+		case "guard":
+			x.guards[goFields(body.Recv)[0].typ] = body.Name.Name
 		case "ini":
 			x.settings = append(x.settings, declaredNames(owner)[0])
 		case "deprecated":

@@ -16,6 +16,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/mbstring"
 	"github.com/tusker-php/tusker/internal/ext/pcre"
 	"github.com/tusker-php/tusker/internal/ext/random"
+	"github.com/tusker-php/tusker/internal/ext/reflection"
 	"github.com/tusker-php/tusker/internal/ext/spl"
 	"github.com/tusker-php/tusker/internal/ext/standard/array"
 	"github.com/tusker-php/tusker/internal/ext/standard/format"
@@ -36,6 +37,7 @@ var All = []*vm.Extension{
 	&array.Extension,
 	&variable.Extension,
 	&spl.Extension,
+	&reflection.Extension,
 	&tokenizer.Extension,
 	&highlight.Extension,
 	&random.Extension,

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/value"
 )
 
 // FindAttribute gives the first attribute of that name, or nil.
@@ -46,6 +47,37 @@ func (vm *VM) warnDeprecated(list []bytecode.Attribute, scope *Class, builtin bo
 		vm.Raise(levelFor(builtin, EDeprecated, EUserDeprecated), "%s", text)
 	}
 	return true
+}
+
+// CallFrom runs Go code as if PHP code at a position had called it.
+func (vm *VM) CallFrom(at Position, strict bool, run func()) {
+	key := callSite{at, strict}
+	site, ok := vm.Engine.units.initializers.Load(key)
+	if !ok {
+		decl := &bytecode.Function{Unit: &bytecode.Unit{Path: at.File}, Flags: bytecode.ConstExpr, Code: []bytecode.Instr{{Op: bytecode.Return, Line: int32(at.Line)}}}
+		if strict {
+			decl.Flags |= bytecode.StrictTypes
+		}
+		site, _ = vm.Engine.units.initializers.LoadOrStore(key, vm.Engine.NewFunc(decl, nil, nil))
+	}
+	within := func(f *Frame) Value {
+		f.Open(site.(*Func), 0, 0)
+		f.Link(vm.cur, 0)
+		f.PC, vm.cur = 0, f
+		run()
+		vm.cur = f.Prev()
+		return value.Null
+	}
+	if f := vm.top(); vm.fits(f, FrameHeader) {
+		within(f)
+	} else {
+		vm.onNextStack(FrameHeader, within)
+	}
+}
+
+type callSite struct {
+	at     Position
+	strict bool
 }
 
 func levelFor(builtin bool, own, user int64) int64 {

@@ -149,6 +149,16 @@ func (vm *VM) StaticSlot(class *Class, p *Property) (*Value, error) {
 	return vm.slotValue(p.Storage), nil
 }
 
+// WriteStatic assigns v, which it borrows, to a static property, whatever its visibility.
+func (vm *VM) WriteStatic(p *Property, v Value) error {
+	slot, err := vm.StaticSlot(p.Class, p)
+	if v = v.Retain(); err == nil && vm.checkProperty(p, &v, false) {
+		v = vm.storeIn(slot, v, false)
+	}
+	vm.Release(v)
+	return vm.Err()
+}
+
 // ConstValue lends the value of a class constant or the object of a case.
 func (vm *VM) ConstValue(k *ClassConst) (Value, error) {
 	if v := *vm.slotValue(k.Slot); !v.IsUndef() {

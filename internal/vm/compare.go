@@ -249,6 +249,9 @@ func (vm *VM) CompareObjects(a, b *Object) int {
 	}
 	defer vm.Release(a.Retain().Value())
 	defer LeaveObject(a, GuardCompare)
+	if vm.Initialize(a) == nil || vm.Initialize(b) == nil {
+		return Uncomparable
+	}
 	x, y := vm.StoredProperties(a), vm.StoredProperties(b)
 	defer vm.ReleaseArray(x)
 	defer vm.ReleaseArray(y)

@@ -189,6 +189,11 @@ func (vm *VM) objectIteration(subject *Value, byRef bool) Value {
 				return value.Int(0)
 			}
 		}
+		if real := vm.Initialize(o); real == nil {
+			return value.Undef
+		} else if real != o {
+			vm.Store(subject, real.Retain().Value())
+		}
 		return vm.newWalk(value.EmptyArray())
 	}
 	it, err := vm.Iterate(o, byRef)

@@ -123,7 +123,11 @@ func (vm *VM) Construct(c *Class, more *Array, args ...Value) (*Object, error) {
 }
 
 // Clone is the clone operator, for code in scope.
-func (vm *VM) Clone(o *Object, scope *Class) (*Object, error) {
+func (vm *VM) Clone(o *Object, scope *Class) (*Object, error) { return vm.CloneWith(o, scope, nil) }
+
+// CloneWith is Clone, after which it assigns the properties in with, which may be
+// nil, even if they are readonly.
+func (vm *VM) CloneWith(o *Object, scope *Class, with *Array) (*Object, error) {
 	c := ClassOf(o)
 	switch {
 	case c.Handlers.NoClone || c.Kind == bytecode.KindEnum:
@@ -134,10 +138,43 @@ func (vm *VM) Clone(o *Object, scope *Class) (*Object, error) {
 		target := ClosureTarget(o)
 		return vm.NewClosure(&target), nil
 	}
-	clone := vm.copyObject(o)
+	if with == nil || with.Len() == 0 {
+		return vm.duplicate(o, nil)
+	}
+	return vm.duplicate(o, func(clone *Object) {
+		for key, slot := range with.Entries() {
+			if slot.IsRef() && slot.RefCount() > 1 {
+				vm.fail("Cannot assign by reference when cloning with updated properties")
+				return
+			}
+			name := vm.ToString(key)
+			vm.Release(vm.writeProperty(clone, name, scope, slot.Deref(), vm.Strict()))
+			if vm.ReleaseString(name); vm.exception != nil {
+				return
+			}
+		}
+	})
+}
+
+// duplicate copies an object, and runs __clone and then changes, which may be nil.
+func (vm *VM) duplicate(o *Object, changes func(*Object)) (*Object, error) {
+	if vm.lazyOf(o) != nil {
+		if vm.Initialize(o) == nil {
+			return nil, ErrThrown
+		}
+		if vm.lazyOf(o) != nil {
+			return vm.cloneProxy(o, changes)
+		}
+	}
+	c, clone := ClassOf(o), vm.copyObject(o)
 	if c.Clone != nil {
 		clone.Flags |= value.ObjectCloning
 		_ = vm.Discard(vm.CallMethod(clone, c.Clone))
+		vm.endCloning(clone)
+	}
+	if changes != nil && vm.exception == nil {
+		clone.Flags |= value.ObjectCloning
+		changes(clone)
 		vm.endCloning(clone)
 	}
 	if vm.exception != nil {
@@ -174,6 +211,7 @@ func (h *host) Destruct(o *Object) {
 	switch {
 	case c.Handlers.Destruct != nil:
 		vm.WithoutException(func() { c.Handlers.Destruct(vm, o) })
+	case o.Flags&value.ObjectLazy != 0:
 	case vm.Exiting() && !vm.life.destructOnExit:
 	case c.Destructor.VisibleFrom(vm.Scope()):
 		vm.WithoutException(func() { _ = vm.Discard(vm.CallMethod(o, c.Destructor)) })
@@ -248,11 +286,26 @@ func (vm *VM) Properties(o *Object, purpose Purpose) *Array {
 			return a
 		}
 	}
-	return vm.listProperties(o, c.HasHooks && purpose >= ForExport, nil)
+	switch s := vm.lazyOf(o); {
+	case s == nil:
+	case purpose == ForDebug && s.instance != nil:
+		a := vm.NewMap(1)
+		vm.SetStr(a, "instance", s.instance.Retain().Value())
+		return a
+	case purpose == ForDebug || purpose == ForArrayCast || purpose == ForSerialize && s.QuietSerialize:
+		o = vm.RealInstance(o)
+	default:
+		if o = vm.Initialize(o); o == nil {
+			return value.EmptyArray()
+		}
+	}
+	return vm.listProperties(o, ClassOf(o).HasHooks && purpose >= ForExport, nil)
 }
 
 // StoredProperties is Properties with no handler or hook: what the object stores.
-func (vm *VM) StoredProperties(o *Object) *Array { return vm.listProperties(o, false, nil) }
+func (vm *VM) StoredProperties(o *Object) *Array {
+	return vm.listProperties(vm.RealInstance(o), false, nil)
+}
 
 func (vm *VM) debugInfo(o *Object) *Array {
 	c := ClassOf(o)
@@ -271,6 +324,9 @@ func (vm *VM) debugInfo(o *Object) *Array {
 // VisibleProperties gives the properties that code in scope sees, under their
 // plain names, as get_object_vars does.
 func (vm *VM) VisibleProperties(o *Object, scope *Class) *Array {
+	if o = vm.Initialize(o); o == nil {
+		return value.EmptyArray()
+	}
 	c := ClassOf(o)
 	if c.Handlers.Properties != nil {
 		if a := c.Handlers.Properties(vm, o, ForVars); a != nil {

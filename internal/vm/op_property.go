@@ -27,7 +27,7 @@ func (fn *Func) PlainProperty(in *instr, class *Class) (Member, bool) {
 		return Member{}, false
 	}
 	p, _ := class.propertyFor(fn.text(in.B), fn.Scope)
-	if p == nil || p.Index < 0 || p.Hooked() || class.Handlers.ReadProp != nil || class.Handlers.WriteProp != nil {
+	if p == nil || p.Index < 0 || p.Hooked() || class.Handlers.ReadProp != nil || class.Handlers.WriteProp != nil && accessOf(in) != readsProp {
 		return Member{}, false
 	}
 	m := propMember(class, p, value.OffObjectSlots+int32(p.Index)*value.Size)
@@ -198,6 +198,7 @@ func opAssignPropRef(vm *VM, f *Frame, in *instr) Status {
 			}
 			return vm.Finish(place, ErrThrown)
 		}
+		o = vm.RealInstance(o)
 		a := vm.access(o, name, scope, true)
 		vm.bindProperty(value.Pointee[Value](place), a.p, o, source.Ref(), f.strict())
 		return vm.Finish(source.Deref().Retain(), vm.Err())
@@ -244,7 +245,7 @@ func (e *Engine) plainHook(p *Property, set bool) *Func {
 		return fn.(*Func)
 	}
 	decl := &bytecode.Function{Name: "$" + p.Name.View() + "::get", Unit: &bytecode.Unit{}, Flags: bytecode.Public}
-	impl := func(vm *VM, f *Frame) Value { return vm.ReadProperty(f.This(), p.Name, p.Class, bytecode.Plain) }
+	impl := func(vm *VM, f *Frame) Value { return vm.ReadRaw(f.This(), p) }
 	if set {
 		decl.Name, decl.Params, decl.Required = "$"+p.Name.View()+"::set", []bytecode.Parameter{{Name: "value"}}, 1
 		impl = func(vm *VM, f *Frame) Value {

@@ -50,7 +50,7 @@ func (vm *VM) access(o *Object, name *String, scope *Class, silent bool) propAcc
 		a.p = nil
 	case a.p.Hooked():
 		f := vm.cur
-		a.hooked = f == nil || f.Func().Hooked == nil || f.Func().Hooked.Prototype != a.p.Prototype || f.This() != o
+		a.hooked = f == nil || f.Func().Hooked == nil || f.Func().Hooked.Prototype != a.p.Prototype || vm.RealInstance(f.This()) != vm.RealInstance(o)
 	}
 	return a
 }
@@ -107,7 +107,7 @@ type magicGuard struct {
 
 func (vm *VM) guardIndex(a *propAccess, kind magicKind) int {
 	for i, g := range slices.Backward(vm.guards) {
-		if g.o == a.o && g.kind == kind && g.name.Equal(a.name) {
+		if g.kind == kind && g.name.Equal(a.name) && (g.o == a.o || vm.RealInstance(g.o) == vm.RealInstance(a.o)) {
 			return i
 		}
 	}
@@ -158,6 +158,8 @@ func (vm *VM) readProp(a *propAccess, mode bytecode.Mode) Value {
 		return vm.refuseVirtual(a, "read from", "write-only")
 	case slot != nil && slot.Exists():
 		return slot.Deref().Retain()
+	case vm.defers(a, class.Get, inGet) && !(quiet && a.p == nil && vm.magicApplies(a, class.Isset, inIsset)):
+		return vm.forward(a, func(real *propAccess) Value { return vm.readProp(real, mode) })
 	}
 	if quiet && vm.magicApplies(a, class.Isset, inIsset) {
 		defer vm.Release(a.o.Retain().Value())
@@ -223,23 +225,51 @@ func (vm *VM) writeProperty(o *Object, name *String, scope *Class, v Value, stri
 		return vm.Finish(v.Retain(), vm.Err())
 	}
 	a := vm.access(o, name, scope, class.Set != nil)
-	slot := vm.writableSlot(&a)
+	return vm.writeProp(&a, v, strict)
+}
+
+// ReadRaw and WriteRaw access a property as its own hooks do.
+func (vm *VM) ReadRaw(o *Object, p *Property) Value {
+	a := vm.access(o, p.Name, p.Class, true)
+	if a.p == nil || !a.p.Hooked() {
+		return vm.ReadProperty(o, p.Name, p.Class, bytecode.Plain)
+	}
+	a.hooked = false
+	return vm.Unwrap(vm.readProp(&a, bytecode.Plain))
+}
+
+func (vm *VM) WriteRaw(o *Object, p *Property, v Value) error {
+	a := vm.access(o, p.Name, p.Class, true)
+	if a.p == nil || !a.p.Hooked() {
+		return vm.WriteProperty(o, p.Name, p.Class, v)
+	}
+	a.hooked = false
+	vm.Release(vm.writeProp(&a, v, false))
+	return vm.Err()
+}
+
+func (vm *VM) writeProp(a *propAccess, v Value, strict bool) Value {
+	o, name, class, slot := a.o, a.name, ClassOf(a.o), vm.writableSlot(a)
 	switch {
 	case a.hooked && a.p.Set != nil:
-		if vm.checkSetVisibility(&a, "modify") {
+		if vm.checkSetVisibility(a, "modify") {
 			_ = vm.Discard(vm.CallMethod(o, a.p.Set, v))
 		}
 	case a.p != nil && a.p.Index < 0:
-		vm.refuseVirtual(&a, "write to", "read-only")
-	case (slot == nil || !slot.Exists()) && vm.magicApplies(&a, class.Set, inSet):
-		vm.Release(vm.callMagic(&a, class.Set, inSet, name.Value(), v))
+		vm.refuseVirtual(a, "write to", "read-only")
+	case vm.defers(a, class.Set, inSet):
+		if a.p == nil || vm.checkSetVisibility(a, "modify") {
+			return vm.forward(a, func(real *propAccess) Value { return vm.writeProp(real, v, strict) })
+		}
+	case (slot == nil || !slot.Exists()) && vm.magicApplies(a, class.Set, inSet):
+		vm.Release(vm.callMagic(a, class.Set, inSet, name.Value(), v))
 	case a.illegal():
-		vm.refuse(&a)
+		vm.refuse(a)
 	case a.p != nil:
-		return vm.storeProp(&a, slot, v.Retain(), strict)
+		return vm.storeProp(a, slot, v.Retain(), strict)
 	default:
 		if slot == nil {
-			slot = vm.addDynamic(&a)
+			slot = vm.addDynamic(a)
 		}
 		if slot != nil {
 			return vm.storeIn(slot, v.Retain(), strict)
@@ -331,19 +361,25 @@ func (vm *VM) propPlace(o *Object, name *String, scope *Class, mode bytecode.Mod
 		}
 	}
 	a := vm.access(o, name, scope, class.Get != nil)
-	slot := vm.writableSlot(&a)
+	return vm.placeOf(&a, mode, use)
+}
+
+func (vm *VM) placeOf(a *propAccess, mode bytecode.Mode, use bytecode.Use) Value {
+	o, scope, class, slot := a.o, a.scope, ClassOf(a.o), vm.writableSlot(a)
 	missing := slot == nil || !slot.Exists()
 	switch {
 	case a.hooked || a.p != nil && a.p.Index < 0:
-		v := vm.readProp(&a, mode)
+		v := vm.readProp(a, mode)
 		if v.Is(value.TagAny &^ value.TagObject) {
 			vm.fail("Indirect modification of %s is not allowed", a.fullName())
 		}
 		return v
-	case missing && vm.magicApplies(&a, class.Get, inGet):
-		return vm.magicGet(&a, mode)
+	case vm.defers(a, class.Get, inGet):
+		return vm.forward(a, func(real *propAccess) Value { return vm.placeOf(real, mode, use) })
+	case missing && vm.magicApplies(a, class.Get, inGet):
+		return vm.magicGet(a, mode)
 	case a.illegal():
-		vm.refuse(&a)
+		vm.refuse(a)
 		return value.Undef
 	case missing && mode == bytecode.ForUnset:
 		return value.Null
@@ -351,9 +387,9 @@ func (vm *VM) propPlace(o *Object, name *String, scope *Class, mode bytecode.Mod
 		vm.uninitialized(a.p)
 		return value.Undef
 	case a.p != nil && (a.p.Is(bytecode.Readonly) || !a.p.WritableFrom(scope)):
-		return vm.sealedPlace(&a, slot)
+		return vm.sealedPlace(a, slot)
 	case missing:
-		if slot = vm.createForPlace(&a, mode); slot == nil {
+		if slot = vm.createForPlace(a, mode); slot == nil {
 			return value.Undef
 		}
 	}
@@ -416,6 +452,9 @@ func (vm *VM) typedPlace(slot *Value, p *Property, o *Object, use bytecode.Use) 
 func (vm *VM) updateProperty(o *Object, name *String, scope *Class, op bytecode.Op, operand Value, strict bool) Value {
 	if class := ClassOf(o); class.Handlers.ReadProp == nil && class.Handlers.WriteProp == nil {
 		a := vm.access(o, name, scope, true)
+		if !a.hooked && vm.defers(&a, class.Get, inGet) {
+			return vm.forward(&a, func(real *propAccess) Value { return vm.updateProperty(real.o, name, scope, op, operand, strict) })
+		}
 		slot := vm.writableSlot(&a)
 		if slot == nil && a.p == nil && !a.illegal() && !vm.magicApplies(&a, class.Get, inGet) {
 			if slot = vm.createForPlace(&a, bytecode.ReadWrite); slot == nil {
@@ -471,6 +510,8 @@ func (vm *VM) HasProperty(o *Object, name *String, scope *Class, test PropTest) 
 		return true
 	case a.hooked && a.p.Get != nil, a.p != nil && a.p.Index < 0, slot != nil && slot.Exists():
 		v = vm.readProp(&a, bytecode.Quiet)
+	case vm.defers(&a, class.Isset, inIsset):
+		return vm.forward(&a, func(real *propAccess) Value { return value.Bool(vm.HasProperty(real.o, name, scope, test)) }).IsTrue()
 	case test == PropExists || !vm.magicApplies(&a, class.Isset, inIsset):
 		return false
 	default:
@@ -499,6 +540,10 @@ func (vm *VM) UnsetProperty(o *Object, name *String, scope *Class) error {
 	switch slot := vm.writableSlot(&a); {
 	case a.p != nil && a.p.Hooked():
 		vm.fail("Cannot unset hooked property %s", a.fullName())
+	case vm.defers(&a, class.Unset, inUnset):
+		if a.p == nil || vm.checkSetVisibility(&a, "unset") {
+			vm.forward(&a, func(real *propAccess) Value { return vm.Finish(value.Null, vm.UnsetProperty(real.o, name, scope)) })
+		}
 	case slot != nil && a.p == nil:
 		vm.Delete(o.Dynamic(), name.Value())
 	case slot != nil && !slot.IsUndef():

@@ -165,7 +165,7 @@ func (d *dumper) object(o *value.Object, mark string, depth int) {
 			return
 		}
 		props, uninitialized := d.properties(o)
-		d.add(mark, "object(", class.DisplayName(), ")#")
+		d.add(mark, d.m.LazyLabel(o), "object(", class.DisplayName(), ")#")
 		d.AddInt(o.ID())
 		d.AddByte(' ')
 		d.number(int64(props.Len()-uninitialized), " ")
@@ -188,7 +188,7 @@ func (d *dumper) object(o *value.Object, mark string, depth int) {
 // properties lists what o shows. A typed property with no value is a pointer to its record.
 func (d *dumper) properties(o *value.Object) (props *value.Array, uninitialized int) {
 	class := vm.ClassOf(o)
-	if class.DebugInfo != nil {
+	if class.DebugInfo != nil || d.m.ProxyTarget(o) != nil {
 		d.flush()
 		return d.m.Properties(o, vm.ForDebug), 0
 	}
