@@ -9,6 +9,7 @@ import (
 
 	"github.com/tusker-php/tusker/internal/bytescan"
 	"github.com/tusker-php/tusker/internal/charset"
+	"github.com/tusker-php/tusker/internal/ext/standard/url"
 	"github.com/tusker-php/tusker/internal/value"
 )
 
@@ -82,27 +83,18 @@ func validateURL(c *call, text *value.String) value.Value {
 	if !consistsOf(text.View(), urlSymbols) {
 		return value.Undef
 	}
-	parsed, err := c.m.CallValue(value.Literal("parse_url"), text.Value())
-	if err != nil || !parsed.IsArray() {
-		return value.Undef
-	}
-	defer c.m.Release(parsed)
-	has := func(name string) bool { return parsed.Arr().GetStr(name).Exists() }
-	part := func(name string) string {
-		if !has(name) {
-			return ""
-		}
-		return parsed.Arr().GetStr(name).View()
-	}
-	scheme := part("scheme")
+	parsed, ok := url.Parse(text.View())
+	has := func(i int) bool { return ok && parsed.Parts[i].Set }
+	part := func(i int) string { return parsed.Parts[i].Val }
+	scheme := part(url.PHP_URL_SCHEME)
 	if strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https") {
-		if host, bracketed := unbracketed(part("host")); !(bracketed && parseAddress(host).Is6()) && !isDomain(part("host"), true) {
+		if host, bracketed := unbracketed(part(url.PHP_URL_HOST)); !(bracketed && parseAddress(host).Is6()) && !isDomain(part(url.PHP_URL_HOST), true) {
 			return value.Undef
 		}
 	}
-	return keepIf(has("scheme") && (has("host") || scheme == "mailto" || scheme == "news" || scheme == "file") &&
-		isUserInfo(part("user")) && isUserInfo(part("pass")) &&
-		(has("path") || !c.has(FILTER_FLAG_PATH_REQUIRED)) && (has("query") || !c.has(FILTER_FLAG_QUERY_REQUIRED)), text)
+	return keepIf(has(url.PHP_URL_SCHEME) && (has(url.PHP_URL_HOST) || scheme == "mailto" || scheme == "news" || scheme == "file") &&
+		isUserInfo(part(url.PHP_URL_USER)) && isUserInfo(part(url.PHP_URL_PASS)) &&
+		(has(url.PHP_URL_PATH) || !c.has(FILTER_FLAG_PATH_REQUIRED)) && (has(url.PHP_URL_QUERY) || !c.has(FILTER_FLAG_QUERY_REQUIRED)), text)
 }
 
 // localPartLength reads words and quoted strings joined by full stops. It counts their characters without

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tusker-php/tusker/internal/bytescan"
+	"github.com/tusker-php/tusker/internal/ext/standard/html"
+	strs "github.com/tusker-php/tusker/internal/ext/standard/text"
 	"github.com/tusker-php/tusker/internal/value"
 )
 
@@ -43,24 +45,11 @@ func sanitizeString(c *call, text *value.String) value.Value {
 		return c.flagsEncode(char) || (char == '\'' || char == '"') && !c.has(FILTER_FLAG_NO_ENCODE_QUOTES)
 	})
 	defer c.m.Release(encoded)
-	// Here, unlike in strip_tags, a bracket that white space follows opens a tag too.
-	var tight []string
-	for _, space := range " \t\n\v\f\r" {
-		tight = append(tight, "<"+string(space), "<a"+string(space))
-	}
-	tags := c.m.Str(strings.NewReplacer(tight...).Replace(encoded.View()))
-	defer c.m.Release(tags)
-	result := c.builtin("strip_tags", tags)
-	if result.IsString() && result.View() == "" && c.has(FILTER_FLAG_EMPTY_STRING_NULL) {
+	result := strs.StripTags(c.m, encoded.View(), "", true).Value()
+	if result.View() == "" && c.has(FILTER_FLAG_EMPTY_STRING_NULL) {
 		c.m.Release(result)
 		return value.Null
 	}
-	return result
-}
-
-// builtin applies one of PHP's functions.
-func (c *call) builtin(name string, args ...value.Value) value.Value {
-	result, _ := c.m.CallValue(value.Literal(name), args...) // after an exception this is Undef, a failure
 	return result
 }
 
@@ -75,15 +64,15 @@ func sanitizeSpecialChars(c *call, text *value.String) value.Value {
 }
 
 func sanitizeFullSpecialChars(c *call, text *value.String) value.Value {
-	quotes := 3 // ENT_QUOTES
+	quotes := int64(html.ENT_QUOTES)
 	if c.has(FILTER_FLAG_NO_ENCODE_QUOTES) {
-		quotes = 0
+		quotes = html.ENT_NOQUOTES
 	}
-	return c.builtin("htmlentities", text.Value(), value.Int(quotes), value.Null, value.False)
+	return html.Escape(c.m, text, quotes, true, false).Value()
 }
 
 func sanitizeSlashes(c *call, text *value.String) value.Value {
-	return c.builtin("addslashes", text.Value())
+	return strs.AddSlashes(c.m, text).Value()
 }
 
 // only keeps the digits, the symbols and, if asked, the letters.

@@ -33,7 +33,7 @@ func backslash(m *vm.VM, s *value.String, set *bytescan.Set) *value.String {
 	return out.Finish()
 }
 
-//php:func addslashes(string $string): string
+//php:func AddSlashes(string $string): string
 //php:pure
 func addslashes(m *vm.VM, s *value.String) *value.String { return backslash(m, s, &quotes) }
 
