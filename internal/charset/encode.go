@@ -58,11 +58,10 @@ func (w *Encoder) substitute(dst []byte, r rune) []byte {
 		return dst
 	case w.Mode == SubstituteMarker:
 		return append(dst, 0xFF)
-	case w.Mode == SubstituteChar:
+	case w.Mode == SubstituteChar, r == Bad:
 		if dst, rest := w.Encodable(dst, []rune{w.Char}); len(rest) == 0 {
 			return dst
 		}
-	case r == Bad:
 	case w.Mode == SubstituteLong:
 		text = []rune("U+" + hex())
 	default:

@@ -50,7 +50,7 @@ func readDesignation(s string) (set, size int) {
 	case strings.HasPrefix(s, "\x1b(H"):
 		return jisASCII, 3
 	case strings.HasPrefix(s, "\x1b$("):
-		return -1, 3
+		return -1, min(len(s), 4)
 	case strings.HasPrefix(s, "\x1b$"), strings.HasPrefix(s, "\x1b("):
 		return -1, 2
 	}

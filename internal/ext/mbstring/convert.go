@@ -155,7 +155,14 @@ func eachString(m *vm.VM, slot *value.Value, write bool, visit func(*value.Value
 		o := target.Obj()
 		return within(m, *target, func() {
 			for _, p := range vm.ClassOf(o).Layout {
-				acyclic = acyclic && (p.Index < 0 || eachString(m, o.Slot(p.Index), write, visit))
+				if p.Index < 0 {
+					continue
+				}
+				slot := o.Slot(p.Index)
+				if write && slot.IsRef() && slot.Deref().IsString() {
+					m.UnbindType(*slot, p)
+				}
+				acyclic = acyclic && eachString(m, slot, write, visit)
 			}
 			if o.Dynamic() != nil {
 				each(m.WritableDynamic(o))
@@ -191,10 +198,7 @@ func convertVariables(m *vm.VM, toName string, fromNames value.Value, first *val
 	}
 	for _, v := range variables {
 		eachString(m, v.Target(), true, func(slot *value.Value) {
-			if slot.IsRef() && slot.Ref().Types != 0 {
-				slot = slot.Target() // any other reference is broken, so that its text is converted once
-			}
-			m.Store(slot, st.convert(slot.Deref().View(), from, to).Value())
+			m.Store(slot, st.convert(slot.Deref().View(), from, to).Value()) // ends a reference, whose text is so converted once
 		})
 	}
 	return m.NewString(from.Name), nil

@@ -291,7 +291,7 @@ func (t *translator) classMembers(depth int) (string, []string) {
 		end := strings.Index(t.rest[:min(len(t.rest), 10)], ":]")
 		switch {
 		case c == "[" && end > 0 && t.rest[0] == ':':
-			c += t.take(end + 2)
+			c = strings.Replace(c+t.take(end+2), "[:xdigit:]", `\p{AHex}`, 1)
 		case c == "[" && t.ruby:
 			nested, c = append(nested, t.class(depth+1)), ""
 		case c == `\`:

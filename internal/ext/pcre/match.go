@@ -75,7 +75,7 @@ func (s *scan) unmatched(n int) bool {
 	return end < 0
 }
 
-// start checks the arguments that preg_match and preg_match_all share. It reports false if the call is over.
+// startMatch checks the arguments that preg_match and preg_match_all share. It reports false if the call is over.
 func (s *scan) startMatch(m *vm.VM, pattern, subject *value.String, matches *value.Ref, validFlags bool, offset int64) (bool, error) {
 	st := stateKey.Get(m)
 	p := st.compile(m, pattern)

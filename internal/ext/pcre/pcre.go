@@ -98,8 +98,8 @@ func (st *state) configure(m *vm.VM) {
 	}
 	limit := func(name string) int { return max(int(uint32(m.INIInt(name))), 1) }
 	stack := 0
+	st.depth = limit("pcre.recursion_limit")
 	if st.matcher.Portable = !m.INIBool("pcre.jit"); st.matcher.Portable {
-		st.depth = limit("pcre.recursion_limit")
 		stack = min(3*st.depth, 1<<22) // a level of PCRE2's interpreter is up to three entries
 	}
 	st.matcher.SetLimits(limit("pcre.backtrack_limit"), stack)
@@ -110,6 +110,10 @@ func (st *state) configure(m *vm.VM) {
 func (st *state) find(m *vm.VM, re *regex.Regexp, subject string, start int, options regex.MatchOptions) bool {
 	if !st.ready {
 		st.configure(m)
+	}
+	if st.depth == 1 && (st.matcher.Portable || options != 0) { // PCRE2 interprets an anchored retry even with its JIT on
+		st.lastError = PREG_RECURSION_LIMIT_ERROR
+		return false
 	}
 	switch matcher := st.matcher; matcher.Find(re, subject, start, options) {
 	case regex.NoMatch:

@@ -12,7 +12,7 @@ var Extension = vm.Extension{
 	Name: "standard",
 	Funcs: []vm.Builtin{
 		{Name: "addcslashes", Source: "function addcslashes(string $string, string $characters): string {}", Impl: glue_addcslashes, Traits: vm.Pure},
-		{Name: "addslashes", Source: "function AddSlashes(string $string): string {}", Impl: glue_AddSlashes, Traits: vm.Pure},
+		{Name: "addslashes", Source: "function addslashes(string $string): string {}", Impl: glue_addslashes, Traits: vm.Pure},
 		{Name: "base64_decode", Source: "function base64_decode(string $string, bool $strict = false): string|false {}", Impl: glue_base64_decode, Traits: vm.Pure},
 		{Name: "base64_encode", Source: "function base64_encode(string $string): string {}", Impl: glue_base64_encode, Traits: vm.Pure},
 		{Name: "bin2hex", Source: "function bin2hex(string $string): string {}", Impl: glue_bin2hex, Traits: vm.Pure},
@@ -191,8 +191,8 @@ func glue_addcslashes(m *vm.VM, f *vm.Frame) value.Value {
 	return vm.OrElse(r, value.TagString, value.Null)
 }
 
-func glue_AddSlashes(m *vm.VM, f *vm.Frame) value.Value {
-	r := addslashes(m, vm.OrNil[value.String](*f.Slot(0), value.TagString))
+func glue_addslashes(m *vm.VM, f *vm.Frame) value.Value {
+	r := AddSlashes(m, vm.OrNil[value.String](*f.Slot(0), value.TagString))
 	return vm.OrElse(r, value.TagString, value.Null)
 }
 

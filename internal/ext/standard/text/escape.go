@@ -33,9 +33,11 @@ func backslash(m *vm.VM, s *value.String, set *bytescan.Set) *value.String {
 	return out.Finish()
 }
 
-//php:func AddSlashes(string $string): string
+// AddSlashes is addslashes.
+//
+//php:func addslashes(string $string): string
 //php:pure
-func addslashes(m *vm.VM, s *value.String) *value.String { return backslash(m, s, &quotes) }
+func AddSlashes(m *vm.VM, s *value.String) *value.String { return backslash(m, s, &quotes) }
 
 //php:func quotemeta(string $string): string
 //php:pure
