@@ -54,7 +54,7 @@ func (vm *VM) CallFrom(at Position, strict bool, run func()) {
 	key := callSite{at, strict}
 	site, ok := vm.Engine.units.initializers.Load(key)
 	if !ok {
-		decl := &bytecode.Function{Unit: &bytecode.Unit{Path: at.File}, Flags: bytecode.ConstExpr, Code: []bytecode.Instr{{Op: bytecode.Return, Line: int32(at.Line)}}}
+		decl := &bytecode.Function{Unit: &bytecode.Unit{Path: at.File}, Flags: bytecode.ConstExpr | standIn, Code: []bytecode.Instr{{Op: bytecode.Return, Line: int32(at.Line)}}}
 		if strict {
 			decl.Flags |= bytecode.StrictTypes
 		}
@@ -74,6 +74,9 @@ func (vm *VM) CallFrom(at Position, strict bool, run func()) {
 		vm.onNextStack(FrameHeader, within)
 	}
 }
+
+// standIn marks the frame of CallFrom, which gives its callees their position in traces.
+const standIn = bytecode.Anonymous
 
 type callSite struct {
 	at     Position

@@ -111,7 +111,7 @@ func (vm *VM) traceEntry(f *Frame, o TraceOptions) *Array {
 	entry, keys, fn := vm.NewMap(8), vm.Engine.traceKeys(), f.Func()
 	add := func(key, v Value) { *vm.NewSlot(entry, key) = v }
 	caller := f.Prev()
-	for caller != nil && hiddenInTraces(caller) {
+	for caller != nil && hiddenInTraces(caller) && !caller.Func().Is(standIn) {
 		caller = caller.Prev()
 	}
 	if caller != nil && caller.Func().Builtin == nil {
