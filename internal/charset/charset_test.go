@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"unicode/utf8"
 )
 
 func convert(s, from, to string) string {
@@ -78,6 +79,28 @@ func TestDetect(t *testing.T) {
 	for _, want := range candidates[1:] {
 		if got := Detect([]string{convert("日本語のテキスト", "UTF-8", want.Name)}, candidates, true, true); got != want {
 			t.Errorf("%s not detected", want.Name)
+		}
+	}
+}
+
+func TestWordwiseUTF8AgreesWithDecoding(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	pieces := []string{"a", "Z", "é", "Ж", "ß", "ŉ", "İ", "ⱥ", "日", "क", "힣", "😀", "\xC1\x80", "\xE0\x80\x80", "\xED\xA0\x80", "\xF4\x90\x80\x80", "\xE3\x81", "\x80", "\xFF"}
+	for range 20000 {
+		s, choices := "", 12+random.IntN(2)*random.IntN(8)
+		for range random.IntN(24) {
+			s += pieces[random.IntN(choices)]
+		}
+		text := UTF8.Decode(nil, s)
+		n := random.IntN(len(text) + 1)
+		count, size, valid := SkipUTF8(s, n)
+		if ValidUTF8(s) != utf8.ValidString(s) || UTF8.Length(s) != len(text) || count != n ||
+			!slices.Equal(UTF8.Decode(nil, s[size:]), text[n:]) || valid == slices.Contains(text[:n], Bad) {
+			t.Fatalf("%q, skipping %d", s, n)
+		}
+		mode := CaseMode(random.IntN(8))
+		if got, ok := LoadLetters().AppendCaseUTF8(nil, s, mode); ok && string(got) != string(LoadLetters().AppendCase(nil, text, mode, false)) {
+			t.Fatalf("%q in mode %d: got %q", s, mode, got)
 		}
 	}
 }

@@ -77,15 +77,15 @@ func (e *Encoding) decodeSome(dst []rune, s string, limit int, little bool) (_ [
 			}
 			dst = append(dst, r)
 		}
-	case utf8Form, mobileForm:
+	case utf8Form:
+		dst, i = decodeUTF8Run(dst, s, limit)
+	case mobileForm:
 		for ; i < limit; i += size {
-			if r, size = rune(s[i]), 1; r >= 0x80 {
-				if r, size = DecodeUTF8(s[i:]); e.form == mobileForm && r>>12 == 0xE {
-					dst, _ = e.table().decodeOne(dst, s[i:])
-					continue
-				}
+			if r, size = DecodeUTF8(s[i:]); r>>12 == 0xE {
+				dst, _ = e.table().decodeOne(dst, s[i:])
+			} else {
+				dst = append(dst, r)
 			}
-			dst = append(dst, r)
 		}
 	case utf16Form, ucs2Form:
 		for ; i < limit; i += size {
@@ -163,7 +163,7 @@ func surrogatePair(first rune, rest string, little bool) (rune, int) {
 func (e *Encoding) Valid(s string) bool {
 	switch {
 	case e.form == utf8Form:
-		return utf8.ValidString(s)
+		return ValidUTF8(s)
 	case e.form == utf7Form && !strictUTF7(s), e.form == jisForm && e.base == "EUC-JP" && !e.strictJIS(s):
 		return false
 	}
@@ -181,7 +181,7 @@ func (e *Encoding) Length(s string) (n int) {
 	case e.Width > 0:
 		return len(s) / e.Width
 	case e.form == utf8Form:
-		n, _ = SkipUTF8(s, len(s))
+		n, _, _ = SkipUTF8(s, len(s)+8)
 		return n
 	}
 	e.Chunks(nil, s, func(text []rune) bool {

@@ -52,6 +52,9 @@ func (w *Encoder) AppendString(dst []byte, ascii string) []byte { return w.Appen
 
 func (w *Encoder) substitute(dst []byte, r rune) []byte {
 	w.Errors++
+	if w.Mode == SubstituteChar && w.Char < 0x80 && w.To.KeepsASCII() {
+		return append(dst, byte(w.Char))
+	}
 	text := []rune{'?'}
 	switch hex := func() string { return strings.ToUpper(strconv.FormatUint(uint64(uint32(r)), 16)) }; {
 	case w.Mode == SubstituteNone:
@@ -82,7 +85,13 @@ func (w *Encoder) Encodable(dst []byte, text []rune) (_ []byte, rest []rune) {
 		}
 	case utf8Form:
 		for ; i < len(text) && uint32(text[i]) <= utf8.MaxRune; i++ {
-			dst = AppendUTF8(dst, text[i])
+			if r := text[i]; r < 0x80 {
+				dst = append(dst, byte(r))
+			} else if r < 0x800 {
+				dst = append(dst, 0xC0|byte(r>>6), 0x80|byte(r)&0x3F)
+			} else {
+				dst = AppendUTF8(dst, r)
+			}
 		}
 	case utf16Form, ucs2Form:
 		for little := e.order == littleEndian; i < len(text); i++ {
@@ -191,7 +200,7 @@ func (w *Encoder) Convert(dst []byte, s string, from *Encoding, buffer []rune) [
 	case from.form == base64Form || from.form == quotedPrintableForm || from.form == uuencodeForm:
 		w.To = Bytes
 		defer func() { w.To = to }()
-	case from.KeepsASCII() && to.KeepsASCII() && ASCIIPrefix(s) == len(s), from == UTF8 && to == UTF8 && utf8.ValidString(s):
+	case from.KeepsASCII() && to.KeepsASCII() && ASCIIPrefix(s) == len(s), from == UTF8 && to == UTF8 && ValidUTF8(s):
 		return append(dst, s...)
 	case to.HasState() || (to.form == tableForm || to.form == mobileForm) && to.table().ligatures != nil:
 		return w.Finish(w.Append(dst, from.Decode(buffer[:0], s))) // a piece might end inside a ligature

@@ -1,6 +1,10 @@
 package charset
 
-import "sync"
+import (
+	"slices"
+	"sync"
+	"sync/atomic"
+)
 
 // CaseMode is a case conversion, numbered as mbstring's MB_CASE constants are.
 type CaseMode int
@@ -28,6 +32,7 @@ type Letters struct {
 	pages    [0x110000 >> 7]uint16 // indexes in blocks
 	blocks   [][128]uint16         // an index in mappings, above the flags
 	mappings []caseMapping
+	short    [FoldSimple + 1]atomic.Pointer[[0x800]uint16]
 }
 
 // caseMapping has for each mode the distance to the other case, or else the characters that it becomes.
@@ -98,6 +103,9 @@ func (l *Letters) info(r rune) uint16 {
 
 // Width returns the columns that r takes: 2 for East Asian wide characters, and else 1.
 func (l *Letters) Width(r rune) int {
+	if r < 0x1100 {
+		return 1
+	}
 	if r >= 0x20000 && r < 0x40000 && r&0xFFFE != 0xFFFE { // two planes of ideographs, kept out of the table
 		return 2
 	}
@@ -136,24 +144,56 @@ func (l *Letters) AppendCaseUTF8(dst []byte, s string, mode CaseMode) ([]byte, b
 	if mode&3 == Title {
 		return dst, false
 	}
+	short := l.shortForms(mode)
+	n := len(dst)
+	dst = slices.Grow(dst, len(s))[:n+len(s)] // there is always room for the rest at its present length
 	for i := 0; i < len(s); {
-		if c := s[i]; c < 0x80 {
-			dst, i = append(dst, ASCIICase(c, mode)), i+1
+		c := s[i]
+		if c < 0x80 {
+			dst[n], i, n = byte(short[c]), i+1, n+1
 			continue
+		}
+		if c-0xC2 < 0x1E && i+1 < len(s) && s[i+1]&0xC0 == 0x80 {
+			if pair := short[uint(c&0x1F)<<6|uint(s[i+1]&0x3F)]; pair != 0 {
+				dst[n], dst[n+1], i, n = byte(pair), byte(pair>>8), i+2, n+2
+				continue
+			}
 		}
 		r, size := DecodeUTF8(s[i:])
 		if i += size; r == Bad || r == 'Σ' && mode == Lower {
 			return dst, false
 		}
 		if m := &l.mappings[l.info(r)>>flagBits]; m.expanded == nil || mode > Fold || m.expanded[mode] == nil {
-			dst = AppendUTF8(dst, r+m.delta[mode])
+			dst = AppendUTF8(dst[:n], r+m.delta[mode])
 		} else {
+			dst = dst[:n]
 			for _, r := range m.expanded[mode] {
 				dst = AppendUTF8(dst, r)
 			}
 		}
+		n = len(dst)
+		dst = slices.Grow(dst, len(s)-i)[:n+len(s)-i]
 	}
 	return dst, true
+}
+
+// shortForms has the UTF-8 bytes of each character below U+0800 in another case, or 0 if their number changes.
+func (l *Letters) shortForms(mode CaseMode) *[0x800]uint16 {
+	forms := l.short[mode].Load()
+	if forms != nil {
+		return forms
+	}
+	forms = new([0x800]uint16)
+	for r := range rune(len(forms)) {
+		m := &l.mappings[l.info(r)>>flagBits]
+		if to := r + m.delta[mode]; r < 0x80 {
+			forms[r] = uint16(to)
+		} else if to >= 0x80 && to < 0x800 && m.expanded == nil && r != 'Σ' {
+			forms[r] = uint16(0xC0|to>>6) | uint16(0x80|to&0x3F)<<8
+		}
+	}
+	l.short[mode].Store(forms)
+	return forms
 }
 
 // ASCIICase converts an ASCII character, in any mode but title case.

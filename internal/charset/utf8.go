@@ -1,6 +1,11 @@
 package charset
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+	"slices"
+	"unicode/utf8"
+)
 
 const highBits = 0x8080808080808080
 
@@ -23,24 +28,85 @@ func ASCIIPrefix(s string) (n int) {
 	return n
 }
 
-// SkipUTF8 passes up to n characters, an invalid sequence being one. It returns their number and length.
-func SkipUTF8(s string, n int) (count, size int) {
-	for count < n && size < len(s) {
-		if count+8 <= n && size+8 <= len(s) && word(s[size:])&highBits == 0 {
-			count, size = count+8, size+8
+// skipWords passes up to n valid characters, eight bytes at a time. It stops short of the end and of any fault.
+func skipWords(s string, n int) (count, size int) {
+	const ones = 0x0101010101010101
+	nonZero := func(w uint64) uint64 { return w + 0x7F*ones } // in the high bit of each byte below 0x80
+	var due uint64                                            // the bytes that must continue a character of the previous word
+words:
+	for ; count+8 <= n && size+8 <= len(s); size += 8 {
+		w := word(s[size:])
+		high := w & highBits
+		if high|due == 0 {
+			count += 8
 			continue
 		}
+		two := high & (w << 1) // the leads of two bytes or more
+		three := two & (w << 2)
+		four := three & (w << 3)
+		if high^two != due|two<<8|three<<16|four<<24 || two&^three&^nonZero(w&(0x1E*ones)) != 0 {
+			break
+		}
+		// These leads allow only some second bytes.
+		low := w & (0x0F * ones)
+		for fussy := four | three&^(nonZero(low)&nonZero(low^0x0D*ones)); fussy != 0; fussy &= fussy - 1 {
+			if r, _ := DecodeUTF8(s[size+bits.TrailingZeros64(fussy)/8:]); r == Bad {
+				break words
+			}
+		}
+		count += 8 - bits.OnesCount64(high^two)
+		due = two>>56 | three>>48 | four>>40
+	}
+	if due != 0 {
+		for count, size = count-1, size-1; s[size] < 0xC0; {
+			size--
+		}
+	}
+	return count, size
+}
+
+// SkipUTF8 passes up to n characters, an invalid sequence being one. It returns their number and
+// length, and whether all were valid.
+func SkipUTF8(s string, n int) (count, size int, valid bool) {
+	if n >= 8 {
+		count, size = skipWords(s, n)
+	}
+	for valid = true; count < n && size < len(s); count++ {
 		if b := s[size]; b < 0x80 {
 			size++
 		} else if b-0xC2 < 0x1E && size+1 < len(s) && s[size+1]&0xC0 == 0x80 {
 			size += 2
 		} else {
-			_, length := DecodeUTF8(s[size:])
-			size += length
+			r, length := DecodeUTF8(s[size:])
+			size, valid = size+length, valid && r != Bad
 		}
-		count++
 	}
-	return count, size
+	return count, size, valid
+}
+
+// ValidUTF8 is utf8.ValidString, but faster beyond ASCII.
+func ValidUTF8(s string) bool {
+	s = s[ASCIIPrefix(s):]
+	_, size := skipWords(s, math.MaxInt)
+	return utf8.ValidString(s[size:])
+}
+
+// decodeUTF8Run decodes the characters that start in the first limit bytes, and returns their length.
+func decodeUTF8Run(dst []rune, s string, limit int) ([]rune, int) {
+	n := len(dst)
+	dst = slices.Grow(dst, limit)[:n+limit]
+	i := 0
+	for ; i < limit; n++ {
+		if b := s[i]; b < 0x80 {
+			dst[n], i = rune(b), i+1
+		} else if b-0xC2 < 0x1E && i+1 < len(s) && s[i+1]&0xC0 == 0x80 {
+			dst[n], i = rune(b&0x1F)<<6|rune(s[i+1]&0x3F), i+2
+		} else {
+			r, size := DecodeUTF8(s[i:])
+			dst[n], i = r, i+size
+		}
+	}
+	return dst[:n], i
 }
 
 // CountStarts counts the bytes that do not continue a UTF-8 sequence: for valid text, its characters.

@@ -120,7 +120,7 @@ func substrCount(m *vm.VM, haystack, needle string, name vm.Opt[string]) (int, e
 		if err != nil {
 			return 0, err
 		}
-		if e != charset.UTF8 || !utf8.ValidString(needle) { // a valid needle cannot match inside a bad sequence
+		if e != charset.UTF8 || !charset.ValidUTF8(needle) { // a valid needle cannot match inside a bad sequence
 			haystack, needle = st.searchable(e, haystack, needle, forward)
 		}
 	}

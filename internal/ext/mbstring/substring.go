@@ -38,7 +38,7 @@ func (st *state) cursorIn(s *value.String) *cursor {
 // offsetOf gives the offset of character n of a UTF-8 string, or its length.
 func (st *state) offsetOf(s *value.String, n int) int {
 	if n < longString/8 || s.Len() < longString {
-		_, size := charset.SkipUTF8(s.View(), n)
+		_, size, _ := charset.SkipUTF8(s.View(), n)
 		return size
 	}
 	c := st.cursorIn(s)
@@ -48,7 +48,7 @@ func (st *state) offsetOf(s *value.String, n int) int {
 	if n < c.chars {
 		c.chars, c.bytes = 0, 0
 	}
-	count, size := charset.SkipUTF8(s.View()[c.bytes:], n-c.chars)
+	count, size, _ := charset.SkipUTF8(s.View()[c.bytes:], n-c.chars)
 	c.chars, c.bytes = c.chars+count, c.bytes+size
 	return c.bytes
 }
@@ -83,15 +83,12 @@ func (st *state) substring(e encoding, s *value.String, start, count int) *value
 	case e.Width > 0:
 		return st.slice(s, min(start*e.Width, s.Len()), min((start+count)*e.Width, s.Len()))
 	case e == charset.UTF8:
-		from, to := st.offsetOf(s, start), s.Len()
-		if count < to-from {
-			_, size := charset.SkipUTF8(s.View()[from:], count)
-			to = from + size
+		from := st.offsetOf(s, start)
+		_, size, valid := charset.SkipUTF8(s.View()[from:], count)
+		if !valid {
+			return st.encode(e, st.decode(e, s.View()[from:from+size]))
 		}
-		if part := s.View()[from:to]; !utf8.ValidString(part) {
-			return st.encode(e, st.decode(e, part))
-		}
-		return st.slice(s, from, to)
+		return st.slice(s, from, from+size)
 	}
 	text := st.decode(e, s.View())
 	return st.encode(e, text[min(start, len(text)):min(start+count, len(text))])

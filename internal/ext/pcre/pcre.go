@@ -7,6 +7,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/tusker-php/tusker/internal/charset"
 	"github.com/tusker-php/tusker/internal/regex"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
@@ -141,8 +142,8 @@ func (st *state) checkUTF8(m *vm.VM, subject *value.String, start int) {
 	case start > 0 && start < len(text) && !utf8.RuneStart(text[start]):
 		st.lastError = PREG_BAD_UTF8_OFFSET_ERROR
 	case subject == st.valid[0] || subject == st.valid[1]:
-	case !utf8.ValidString(text):
-		if !utf8.ValidString(text[start:]) {
+	case !charset.ValidUTF8(text):
+		if !charset.ValidUTF8(text[start:]) {
 			st.lastError = PREG_BAD_UTF8_ERROR
 		}
 	case len(text) >= worthKeeping:
