@@ -13,6 +13,7 @@ import (
 
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/ext/core"
+	"github.com/tusker-php/tusker/internal/ext/standard/stream"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -126,6 +127,7 @@ func (c *command) request(run func(m *vm.VM)) int {
 	defer m.Close()
 	m.ProvideRequestVariables()
 	m.SetGlobal("argv", argumentList(m))
+	stream.OpenStandard(m)
 	m.SetGlobal("argc", value.Int(len(m.Config.Args)))
 	run(m)
 	return m.Shutdown()

@@ -19,10 +19,12 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/reflection"
 	"github.com/tusker-php/tusker/internal/ext/spl"
 	"github.com/tusker-php/tusker/internal/ext/standard/array"
+	"github.com/tusker-php/tusker/internal/ext/standard/file"
 	"github.com/tusker-php/tusker/internal/ext/standard/format"
 	"github.com/tusker-php/tusker/internal/ext/standard/html"
 	"github.com/tusker-php/tusker/internal/ext/standard/math"
 	"github.com/tusker-php/tusker/internal/ext/standard/password"
+	"github.com/tusker-php/tusker/internal/ext/standard/stream"
 	"github.com/tusker-php/tusker/internal/ext/standard/text"
 	"github.com/tusker-php/tusker/internal/ext/standard/url"
 	"github.com/tusker-php/tusker/internal/ext/standard/variable"
@@ -43,6 +45,8 @@ var All = []*vm.Extension{
 	&random.Extension,
 	&hash.Extension,
 	&password.Extension,
+	&stream.Extension,
+	&file.Extension,
 	&url.Extension,
 	&html.Extension,
 	&text.Extension,

@@ -15,13 +15,17 @@ var Extension = vm.Extension{
 		{Name: "hash_algos", Source: "function hash_algos(): array {}", Impl: glue_hash_algos},
 		{Name: "hash_copy", Source: "function hash_copy(HashContext $context): HashContext {}", Impl: glue_hash_copy},
 		{Name: "hash_equals", Source: "function hash_equals(#[\\SensitiveParameter] string $known_string, #[\\SensitiveParameter] string $user_string): bool {}", Impl: glue_hash_equals},
+		{Name: "hash_file", Source: "function hash_file(string $algo, string $filename, bool $binary = false, array $options = []): string|false {}", Impl: glue_hash_file},
 		{Name: "hash_final", Source: "function hash_final(HashContext $context, bool $binary = false): string {}", Impl: glue_hash_final},
 		{Name: "hash_hkdf", Source: "function hash_hkdf(string $algo, #[\\SensitiveParameter] string $key, int $length = 0, string $info = \"\", string $salt = \"\"): string {}", Impl: glue_hash_hkdf},
 		{Name: "hash_hmac", Source: "function hash_hmac(string $algo, string $data, #[\\SensitiveParameter] string $key, bool $binary = false): string {}", Impl: glue_hash_hmac},
 		{Name: "hash_hmac_algos", Source: "function hash_hmac_algos(): array {}", Impl: glue_hash_hmac_algos},
+		{Name: "hash_hmac_file", Source: "function hash_hmac_file(string $algo, string $filename, #[\\SensitiveParameter] string $key, bool $binary = false): string|false {}", Impl: glue_hash_hmac_file},
 		{Name: "hash_init", Source: "function hash_init(string $algo, int $flags = 0, #[\\SensitiveParameter] string $key = \"\", array $options = []): HashContext {}", Impl: glue_hash_init},
 		{Name: "hash_pbkdf2", Source: "function hash_pbkdf2(string $algo, #[\\SensitiveParameter] string $password, string $salt, int $iterations, int $length = 0, bool $binary = false, array $options = []): string {}", Impl: glue_hash_pbkdf2},
 		{Name: "hash_update", Source: "function hash_update(HashContext $context, string $data): true {}", Impl: glue_hash_update},
+		{Name: "hash_update_file", Source: "function hash_update_file(HashContext $context, string $filename, $stream_context = null): bool {}", Impl: glue_hash_update_file},
+		{Name: "hash_update_stream", Source: "function hash_update_stream(HashContext $context, $stream, int $length = -1): int {}", Impl: glue_hash_update_stream},
 	},
 	Classes: []vm.BuiltinClass{
 		{
@@ -62,6 +66,14 @@ func glue_hash_equals(m *vm.VM, f *vm.Frame) value.Value {
 	return value.Bool(r)
 }
 
+func glue_hash_file(m *vm.VM, f *vm.Frame) value.Value {
+	if !m.PathArg(f, 1) {
+		return value.Undef
+	}
+	r, err := hashFile(m, f.Slot(0).View(), f.Slot(1).View(), f.Slot(2).IsTrue(), vm.OrNil[value.Array](*f.Slot(3), value.TagArray))
+	return m.Finish(vm.OrElse(r, value.TagString, value.False), err)
+}
+
 func glue_hash_final(m *vm.VM, f *vm.Frame) value.Value {
 	r, err := hashFinal(m, vm.OrNil[value.Object](*f.Slot(0), value.TagObject), f.Slot(1).IsTrue())
 	return m.Finish(vm.OrElse(r, value.TagString, value.Null), err)
@@ -82,6 +94,14 @@ func glue_hash_hmac_algos(m *vm.VM, f *vm.Frame) value.Value {
 	return vm.OrElse(r, value.TagArray, value.Null)
 }
 
+func glue_hash_hmac_file(m *vm.VM, f *vm.Frame) value.Value {
+	if !m.PathArg(f, 1) {
+		return value.Undef
+	}
+	r, err := hashHMACFile(m, f.Slot(0).View(), f.Slot(1).View(), f.Slot(2).View(), f.Slot(3).IsTrue())
+	return m.Finish(vm.OrElse(r, value.TagString, value.False), err)
+}
+
 func glue_hash_init(m *vm.VM, f *vm.Frame) value.Value {
 	r, err := hashInit(m, f.Slot(0).View(), f.Slot(1).Int(), f.Slot(2).View(), vm.OrNil[value.Array](*f.Slot(3), value.TagArray))
 	return m.Finish(vm.OrElse(r, value.TagObject, value.Null), err)
@@ -94,6 +114,25 @@ func glue_hash_pbkdf2(m *vm.VM, f *vm.Frame) value.Value {
 
 func glue_hash_update(m *vm.VM, f *vm.Frame) value.Value {
 	return m.Finish(value.True, hashUpdate(m, vm.OrNil[value.Object](*f.Slot(0), value.TagObject), f.Slot(1).View()))
+}
+
+func glue_hash_update_file(m *vm.VM, f *vm.Frame) value.Value {
+	if !m.PathArg(f, 1) {
+		return value.Undef
+	}
+	if !m.ResourceArg(f, 2) {
+		return value.Undef
+	}
+	r, err := hashUpdateFile(m, vm.OrNil[value.Object](*f.Slot(0), value.TagObject), f.Slot(1).View(), vm.OrNil[value.Resource](*f.Slot(2), value.TagResource))
+	return m.Finish(value.Bool(r), err)
+}
+
+func glue_hash_update_stream(m *vm.VM, f *vm.Frame) value.Value {
+	if !m.ResourceArg(f, 1) {
+		return value.Undef
+	}
+	r, err := hashUpdateStream(m, vm.OrNil[value.Object](*f.Slot(0), value.TagObject), vm.OrNil[value.Resource](*f.Slot(1), value.TagResource), f.Slot(2).Int())
+	return m.Finish(value.Int(r), err)
 }
 
 func glue_HashContext___construct(m *vm.VM, f *vm.Frame) value.Value {

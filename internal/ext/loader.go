@@ -1,0 +1,8 @@
+package ext
+
+import "github.com/tusker-php/tusker/internal/ext/standard/stream"
+
+// NewLoader makes an engine's stream layer, with every extension's wrappers and filters.
+func NewLoader() *stream.Loader {
+	return &stream.Loader{}
+}

@@ -1,0 +1,57 @@
+package stream
+
+//php:const int
+const (
+	SEEK_SET                    = 0
+	SEEK_CUR                    = 1
+	SEEK_END                    = 2
+	LOCK_SH                     = 1
+	LOCK_EX                     = 2
+	LOCK_UN                     = 3
+	LOCK_NB                     = 4
+	STREAM_NOTIFY_CONNECT       = 2
+	STREAM_NOTIFY_AUTH_REQUIRED = 3
+	STREAM_NOTIFY_AUTH_RESULT   = 10
+	STREAM_NOTIFY_MIME_TYPE_IS  = 4
+	STREAM_NOTIFY_FILE_SIZE_IS  = 5
+	STREAM_NOTIFY_REDIRECTED    = 6
+	STREAM_NOTIFY_PROGRESS      = 7
+	STREAM_NOTIFY_FAILURE       = 9
+	STREAM_NOTIFY_COMPLETED     = 8
+	STREAM_NOTIFY_RESOLVE       = 1
+	STREAM_NOTIFY_SEVERITY_INFO = 0
+	STREAM_NOTIFY_SEVERITY_WARN = 1
+	STREAM_NOTIFY_SEVERITY_ERR  = 2
+	STREAM_FILTER_READ          = 1
+	STREAM_FILTER_WRITE         = 2
+	STREAM_FILTER_ALL           = 3
+	PSFS_PASS_ON                = 2
+	PSFS_FEED_ME                = 1
+	PSFS_ERR_FATAL              = 0
+	PSFS_FLAG_NORMAL            = 0
+	PSFS_FLAG_FLUSH_INC         = 1
+	PSFS_FLAG_FLUSH_CLOSE       = 2
+	STREAM_USE_PATH             = 1
+	STREAM_IGNORE_URL           = 2
+	STREAM_REPORT_ERRORS        = 8
+	STREAM_MUST_SEEK            = 16
+	STREAM_URL_STAT_LINK        = 1
+	STREAM_URL_STAT_QUIET       = 2
+	STREAM_MKDIR_RECURSIVE      = 1
+	STREAM_IS_URL               = 1
+	STREAM_OPTION_BLOCKING      = 1
+	STREAM_OPTION_READ_TIMEOUT  = 4
+	STREAM_OPTION_READ_BUFFER   = 2
+	STREAM_OPTION_WRITE_BUFFER  = 3
+	STREAM_BUFFER_NONE          = 0
+	STREAM_BUFFER_LINE          = 1
+	STREAM_BUFFER_FULL          = 2
+	STREAM_CAST_AS_STREAM       = 0
+	STREAM_CAST_FOR_SELECT      = 3
+	STREAM_META_TOUCH           = 1
+	STREAM_META_OWNER           = 3
+	STREAM_META_OWNER_NAME      = 2
+	STREAM_META_GROUP           = 5
+	STREAM_META_GROUP_NAME      = 4
+	STREAM_META_ACCESS          = 6
+)

@@ -1,0 +1,145 @@
+package stream
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/system"
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+// Loader is the stream layer of an engine: what include reads through, and the
+// wrappers and filters that other extensions add.
+type Loader struct {
+	Protocols []Protocol
+	Filters   []FilterFactory
+
+	paths pathCache
+}
+
+func loaderOf(m *vm.VM) *Loader { return m.Engine.Loader.(*Loader) }
+
+// Resolve implements vm.Loader.
+func (*Loader) Resolve(m *vm.VM, name string) string { return ResolvePath(m, name) }
+
+// Load implements vm.Loader.
+func (*Loader) Load(m *vm.VM, name string) (path, source string, ok bool) {
+	if strings.IndexByte(name, 0) >= 0 {
+		m.Warn("Filename cannot contain null bytes")
+		return "", "", false
+	}
+	r := Opening{Path: name, Mode: "rb", Options: UsePath | ReportErrors | ForInclude | forEngine}
+	r.Context = DefaultContext(m)
+	s := r.Open(m)
+	if s == nil {
+		return "", "", false
+	}
+	defer s.Release()
+	source, ok = s.readSource()
+	return cmp.Or(r.Opened, name), source, ok
+}
+
+// readSource reads a script into Go's heap, where the compiler may keep it.
+func (s *Stream) readSource() (string, bool) {
+	var st system.Stat
+	switch d := s.Driver.(type) {
+	case *File:
+		st.Size = d.size()
+		s.Flags |= NoBuffer
+	case *userStream:
+		d.setOption(s, STREAM_OPTION_READ_BUFFER, value.Int(0), value.Int(defaultChunk))
+		s.Stat(&st)
+	}
+	if s.filtered() {
+		st.Size = 0
+	}
+	size := int(max(st.Size, 0))
+	s.VM.Reserve(size)
+	data := make([]byte, 0, size)
+	for size == 0 || len(data) < size {
+		if len(data) == cap(data) {
+			s.VM.Reserve(len(data) * 2)
+			data = slices.Grow(data, max(len(data), 4096))
+		}
+		n := s.Read(data[len(data):cap(data)])
+		if n < 0 {
+			return "", false
+		} else if n == 0 {
+			break
+		}
+		data = data[:len(data)+n]
+	}
+	return value.ViewBytes(data), true
+}
+
+// ResolvePath finds a file as include does: through include_path, and then beside the
+// running script. It gives "" if there is none.
+func ResolvePath(m *vm.VM, name string) string {
+	if name == "" || strings.IndexByte(name, 0) >= 0 {
+		return ""
+	}
+	if Scheme(name) != "" {
+		if w, local := Locate(m, name, ForInclude); w == (Plain{}) {
+			real, _ := Realpath(m, local)
+			return real
+		}
+		return ""
+	}
+	if filepath.IsAbs(name) || strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../") {
+		real, _ := Realpath(m, name)
+		return real
+	}
+	for list := m.INI("include_path"); list != ""; {
+		skip := len(Scheme(list))
+		if skip > 0 {
+			skip++
+		}
+		dir, rest, _ := strings.Cut(list[skip:], string(filepath.ListSeparator))
+		if found := probe(m, list[:skip]+dir+"/"+name); found != "" || m.Err() != nil {
+			return found
+		}
+		list = rest
+	}
+	script := m.Position().File
+	if i := strings.LastIndexAny(script, "/"+string(filepath.Separator)); i > 0 {
+		return probe(m, script[:i+1]+name)
+	}
+	return ""
+}
+
+func probe(m *vm.VM, path string) string {
+	if Scheme(path) != "" {
+		w, local := Locate(m, path, ForInclude)
+		if w != (Plain{}) {
+			if d, ok := w.(PathStatter); ok && d.StatPath(m, path, StatQuiet, nil, new(system.Stat)) {
+				return path
+			}
+			return ""
+		}
+		path = local
+	}
+	real, _ := Realpath(m, path)
+	return real
+}
+
+//php:func stream_resolve_include_path(string $filename): string|false
+func resolveIncludePath(m *vm.VM, name vm.Path) *value.String {
+	if path := ResolvePath(m, cmp.Or(name, ".")); path != "" {
+		return m.NewString(path)
+	}
+	return nil
+}
+
+//php:func get_include_path(): string|false
+func getIncludePath(m *vm.VM) string { return m.INI("include_path") }
+
+//php:func set_include_path(string $include_path): string|false
+func setIncludePath(m *vm.VM, path vm.Path) *value.String {
+	if old := m.INI("include_path"); m.SetINI("include_path", path) {
+		return m.NewString(old)
+	}
+	return nil
+}

@@ -1,0 +1,250 @@
+package stream
+
+import (
+	"crypto/rand"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/tusker-php/tusker/internal/system"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+// Cwd is the script's working directory. Each VM has its own, so chdir does not
+// affect the process.
+func Cwd(m *vm.VM) string {
+	if cwd := requests.Get(m).cwd; cwd != "" {
+		return cwd
+	}
+	cwd, _ := syscall.Getwd()
+	return cwd
+}
+
+// SetCwd makes a canonical path the script's working directory.
+func SetCwd(m *vm.VM, dir string) {
+	r := requests.Get(m)
+	r.cwd = strings.Clone(dir)
+	r.clearStats()
+}
+
+// Local gives the path under which the system finds what the script names.
+func Local(m *vm.VM, path string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	if cwd := requests.Get(m).cwd; cwd != "" {
+		return cwd + "/" + path
+	}
+	return path
+}
+
+func absolute(m *vm.VM, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return Cwd(m) + "/" + path
+}
+
+// Expand makes a path absolute and canonical as far as it exists.
+func Expand(m *vm.VM, path string) string {
+	path = absolute(m, path)
+	if len(path) < system.MaxPath {
+		if real, _, err := (resolver{lenient: true}).resolve(path, 0); err == nil {
+			return real
+		}
+	}
+	return filepath.Clean(path)
+}
+
+// Realpath gives the canonical path of something that exists.
+func Realpath(m *vm.VM, path string) (string, error) {
+	if path = absolute(m, path); len(path) >= system.MaxPath {
+		return "", syscall.ENAMETOOLONG
+	}
+	r := resolver{}
+	if ttl := m.INIInt("realpath_cache_ttl"); requests.Get(m).basedir == "" && m.INIInt("realpath_cache_size") != 0 {
+		r.cache, r.now = &loaderOf(m).paths, time.Now().Unix()
+		r.expires = r.now + ttl
+	}
+	real, _, err := r.resolve(strings.Clone(path), 0)
+	return real, err
+}
+
+// CachedPath is an entry of the realpath cache.
+type CachedPath struct {
+	Real    string
+	IsDir   bool
+	Expires int64
+}
+
+// pathCache is shared by the VMs of an engine.
+type pathCache struct {
+	mu      sync.RWMutex
+	entries map[string]CachedPath
+}
+
+const maxCachedPaths = 1 << 15
+
+func (c *pathCache) put(path string, e CachedPath) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.entries == nil || len(c.entries) >= maxCachedPaths {
+		c.entries = map[string]CachedPath{}
+	}
+	c.entries[path] = e
+}
+
+// CachedPaths copies the realpath cache.
+func CachedPaths(m *vm.VM) map[string]CachedPath {
+	c := &loaderOf(m).paths
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return maps.Clone(c.entries)
+}
+
+// ForgetPath drops a path from the realpath cache, or every path for "".
+func ForgetPath(m *vm.VM, path string) {
+	c := &loaderOf(m).paths
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if delete(c.entries, path); path == "" {
+		c.entries = nil
+	}
+}
+
+type resolver struct {
+	cache        *pathCache
+	now, expires int64
+	lenient      bool // what is missing is taken as written
+}
+
+const maxLinks = 40
+
+// resolve follows the links in an absolute path, from its end, so that a cached
+// directory saves the calls for all that is above it.
+func (r resolver) resolve(path string, links int) (real string, isDir bool, err error) {
+	dir, name := filepath.Split(path)
+	if name == "" && len(dir) <= len(filepath.VolumeName(dir))+1 {
+		return path, true, nil
+	}
+	if r.cache != nil {
+		r.cache.mu.RLock()
+		e, ok := r.cache.entries[path]
+		r.cache.mu.RUnlock()
+		if ok && e.Expires > r.now {
+			return e.Real, e.IsDir, nil
+		}
+	}
+	if len(dir) > len(filepath.VolumeName(dir))+1 {
+		dir = dir[:len(dir)-1]
+	}
+	if dir, isDir, err = r.resolve(dir, links); err != nil {
+		return "", false, err
+	} else if !isDir && !r.lenient {
+		return "", false, syscall.ENOTDIR
+	}
+	real = filepath.Join(dir, name)
+	if name == "" || name == "." || name == ".." {
+		return real, true, nil
+	}
+	var st system.Stat
+	if err = st.OfPath(real, true); err != nil && !r.lenient {
+		return "", false, err
+	}
+	if isDir = st.Is(system.KindDir); st.Is(system.KindLink) {
+		if real, isDir, err = r.follow(dir, real, links); err != nil {
+			return "", false, err
+		}
+	}
+	if r.cache != nil {
+		r.cache.put(path, CachedPath{real, isDir, r.expires})
+	}
+	return real, isDir, nil
+}
+
+func (r resolver) follow(dir, link string, links int) (string, bool, error) {
+	target, err := system.Readlink(link)
+	switch {
+	case err != nil:
+		return "", false, err
+	case links >= maxLinks:
+		return "", false, syscall.ELOOP
+	case !filepath.IsAbs(target):
+		target = dir + "/" + target
+	}
+	return r.resolve(target, links+1)
+}
+
+// Allowed applies open_basedir to a path, and warns if that forbids it.
+func Allowed(m *vm.VM, path string) bool {
+	basedir := requests.Get(m).basedir
+	switch {
+	case basedir == "":
+		return true
+	case len(path) >= system.MaxPath:
+		m.Warn("File name is longer than the maximum allowed path length on this platform (%d): %s", system.MaxPath, path)
+	case AllowedQuietly(m, path):
+		return true
+	default:
+		m.Warn("open_basedir restriction in effect. File(%s) is not within the allowed path(s): (%s)", path, basedir)
+	}
+	return false
+}
+
+// AllowedQuietly is Allowed without the warning.
+func AllowedQuietly(m *vm.VM, path string) bool {
+	basedir := requests.Get(m).basedir
+	if basedir == "" {
+		return true
+	}
+	const separator = string(filepath.Separator)
+	path = Expand(m, path) + separator
+	return slices.ContainsFunc(filepath.SplitList(basedir), func(dir string) bool {
+		return dir != "" && strings.HasPrefix(path, strings.TrimSuffix(Expand(m, dir), separator)+separator)
+	})
+}
+
+// applyBasedir lets a running script only tighten the restriction.
+func applyBasedir(m *vm.VM, text string) bool {
+	r := requests.Get(m)
+	if m.Frame() != nil {
+		dirs := filepath.SplitList(text)
+		for i, dir := range dirs {
+			if r.basedir != "" && (slices.Contains(strings.Split(dir, "/"), "..") || !AllowedQuietly(m, dir)) {
+				return false
+			}
+			dirs[i] = Expand(m, dir)
+		}
+		if r.basedir != "" && text == "" {
+			return false
+		}
+		text = strings.Join(dirs, string(filepath.ListSeparator))
+	}
+	r.basedir = text
+	return true
+}
+
+// TempDir is sys_get_temp_dir.
+func TempDir(m *vm.VM) string {
+	dir := m.INI("sys_temp_dir")
+	if dir == "" || dir == "/" {
+		dir = os.TempDir()
+	}
+	return strings.TrimSuffix(dir, "/")
+}
+
+// CreateTemp creates a file with a fresh name in a directory.
+func CreateTemp(m *vm.VM, dir, prefix string) (system.FD, string, error) {
+	dir, _, err := resolver{}.resolve(absolute(m, dir), 0)
+	if err != nil {
+		return system.NoFD, "", err
+	}
+	path := strings.TrimSuffix(dir, "/") + "/" + prefix + strings.ToLower(rand.Text()[:19])
+	fd, err := system.Open(path, syscall.O_RDWR|syscall.O_CREAT|syscall.O_EXCL, 0o600)
+	return fd, path, err
+}

@@ -1,0 +1,73 @@
+package stream
+
+import (
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+// request is the stream layer's state in one VM.
+type request struct {
+	cwd       string // "" until the script changes it
+	detectEOL bool
+	basedir   string
+	buffers   [][]byte
+	standard  [3]*value.Resource
+	context   *Context
+	protocols []Protocol // nil until the script changes them
+	stats     [2]cachedStat
+	input     []byte // the request body, as far as it has been read
+
+	userFilters   []userFilterClass
+	opening       string // the path that a user wrapper is opening
+	inUserInclude bool
+}
+
+var requests vm.Key[request]
+
+func (r *request) Close(m *vm.VM) {
+	for i, res := range r.standard {
+		if res != nil {
+			r.standard[i] = nil
+			m.Release(res.Value())
+		}
+	}
+	if c := r.context; c != nil {
+		r.context = nil
+		m.Release(c.resource.Value())
+	}
+}
+
+const bufferSize = 4 * defaultChunk
+
+func (r *request) buffer() []byte {
+	if n := len(r.buffers) - 1; n >= 0 {
+		buf := r.buffers[n]
+		r.buffers = r.buffers[:n]
+		return buf
+	}
+	return make([]byte, 0, bufferSize)
+}
+
+func (r *request) recycle(buf []byte) {
+	if cap(buf) == bufferSize && len(r.buffers) < 8 {
+		r.buffers = append(r.buffers, buf[:0])
+	}
+}
+
+//php:ini
+var settings = []vm.Setting{
+	{Name: "auto_detect_line_endings", Default: "0", Apply: applyDetectEOL},
+	{Name: "default_socket_timeout", Default: "60"},
+	{Name: "from", Unset: true},
+	{Name: "open_basedir", Unset: true, Apply: applyBasedir},
+	{Name: "user_agent", Unset: true},
+}
+
+func applyDetectEOL(m *vm.VM, text string) bool {
+	on := vm.ParseBool(text)
+	if on {
+		m.Raise(vm.EDeprecated, "auto_detect_line_endings is deprecated")
+	}
+	requests.Get(m).detectEOL = on
+	return true
+}
