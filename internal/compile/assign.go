@@ -72,10 +72,13 @@ func (c *compiler) assignOp(e *syntax.Expr) operand {
 	op, _ := binaryOp(e.Op)
 	p := c.path(e.X, bytecode.ReadWrite)
 	source := c.assigned(p, e.Y)
+	line := c.line
 	if e.X.Kind != syntax.Var {
 		c.line = e.X.Line
 	}
-	return c.update(p, op, source)
+	result := c.update(p, op, source)
+	c.line = line
+	return result
 }
 
 func (c *compiler) incDec(e *syntax.Expr, post bool) operand {

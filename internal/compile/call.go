@@ -161,7 +161,7 @@ func (c *compiler) invoke(header operand, e *syntax.Expr, mode bytecode.Mode, li
 			send.A = c.expr(arg)
 			c.emit(send)
 		} else {
-			c.send(arg, send, instr{Op: bytecode.JumpByRef, A: peek(header), Ext: int32(i)})
+			c.send(arg, e.List[0].Line, send, instr{Op: bytecode.JumpByRef, A: peek(header), Ext: int32(i)})
 		}
 		c.setTop(slot + 1)
 	}
@@ -213,9 +213,9 @@ func (c *compiler) gatherArguments(header operand, args []*syntax.Expr) operand 
 		case syntax.NamedArg:
 			test.B = c.stringConst(arg.Str)
 			send.Ext = int32(test.B.Index())
-			c.send(arg.X, send, test)
+			c.send(arg.X, args[0].Line, send, test)
 		default:
-			c.send(arg, send, test)
+			c.send(arg, args[0].Line, send, test)
 		}
 		c.top = mark
 	}
@@ -223,19 +223,20 @@ func (c *compiler) gatherArguments(header operand, args []*syntax.Expr) operand 
 }
 
 // send passes one argument with the instruction send; test asks whether the callee wants a reference.
-func (c *compiler) send(arg *syntax.Expr, send, test instr) {
+// PHP places a plain variable on the line where the arguments start.
+func (c *compiler) send(arg *syntax.Expr, listLine int32, send, test instr) {
 	switch {
 	case c.inConstExpr:
 		send.A = c.expr(arg)
 	case isPlainVar(arg):
-		c.line = arg.Line
+		c.line = listLine
 		send.A = c.variable(arg, bytecode.Plain)
 	case arg.IsVariable() && !isGlobals(arg) && !isNullsafeChain(arg):
 		c.sendVariable(arg, send, test)
 		return
 	case isCall(arg):
 		c.descend()
-		if send.A = c.wholeCall(arg, bytecode.ByRef); isTemp(send.A) {
+		if send.A = c.wholeCall(arg, bytecode.ByRef); isTemp(send.A) && !c.isInstruction(arg) {
 			send.Mode = bytecode.FromCall
 		}
 		c.depth--

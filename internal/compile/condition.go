@@ -251,7 +251,7 @@ func (c *compiler) match(e *syntax.Expr) operand {
 		c.goTo(&s.arms[defaultArm])
 	} else {
 		otherwise = c.here()
-		c.emit(instr{Op: bytecode.UnhandledMatch, A: s.subject, Line: e.Line})
+		c.emit(instr{Op: bytecode.UnhandledMatch, A: s.subject})
 	}
 	starts := make([]int32, len(e.List))
 	var end label

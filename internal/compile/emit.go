@@ -145,9 +145,6 @@ func (c *compiler) free(o operand) {
 
 // drop discards the value just computed, at best by not producing it.
 func (c *compiler) drop(o operand) {
-	if isLocal(o) { // reading it may warn
-		o = c.toTemp(o)
-	}
 	if !isTemp(o) {
 		return
 	}

@@ -143,7 +143,7 @@ func (c *compiler) discard(e *syntax.Expr) {
 	case e.Op == syntax.TVoidCast:
 		// The result must be produced, or #[NoDiscard] would warn.
 		mark := c.top
-		c.free(c.toTemp(c.expr(e.X)))
+		c.free(c.expr(e.X))
 		c.top = mark
 	case e.Kind == syntax.Assign && isParallel(e.X, e.Y):
 		c.assignParallel(e.X.List, e.Y.List)
@@ -268,10 +268,27 @@ func (c *compiler) binary(e *syntax.Expr) operand {
 	mark := c.top
 	a, b := c.expr(e.X), c.expr(e.Y)
 	op, swapped := binaryOp(e.Op)
-	if swapped {
+	if swapped || isCommutative(op) && c.rank(a, e.X) < c.rank(b, e.Y) {
 		a, b = b, a
 	}
 	return c.operate(mark, op, a, b)
+}
+
+func isCommutative(op bytecode.Op) bool {
+	return op == bytecode.Mul || op >= bytecode.BitAnd && op <= bytecode.NotIdentical
+}
+
+// rank orders the operands of a commutative operator as PHP does, which shows in its messages.
+func (c *compiler) rank(o operand, e *syntax.Expr) int {
+	switch {
+	case isConst(o):
+		return 0
+	case isLocal(o):
+		return 3
+	case actsAsCallResult(e) || isCall(e) && !c.isInstruction(e):
+		return 2
+	}
+	return 1
 }
 
 func (c *compiler) operate(mark int, op bytecode.Op, a, b operand) operand {

@@ -73,8 +73,8 @@ func unaryIntrinsic(name []byte) (instr, bool) {
 	return instr{}, false
 }
 
-// checkBuiltinResult refuses a write to the result of a function that PHP compiles to an instruction.
-func (c *compiler) checkBuiltinResult(e *syntax.Expr) {
+// isInstruction reports whether PHP compiles a call to an instruction, whose result is no variable.
+func (c *compiler) isInstruction(e *syntax.Expr) bool {
 	name := c.builtinName(e)
 	_, special := unaryIntrinsic(name)
 	switch string(name) {
@@ -83,7 +83,11 @@ func (c *compiler) checkBuiltinResult(e *syntax.Expr) {
 	case "func_get_args", "func_num_args":
 		special = !c.named.Flags.Has(bytecode.TopLevel)
 	}
-	if special {
+	return special
+}
+
+func (c *compiler) checkBuiltinResult(e *syntax.Expr) {
+	if c.isInstruction(e) {
 		c.fail("Cannot use result of built-in function in write context")
 	}
 }

@@ -190,6 +190,12 @@ func (c *compiler) foreach(s *syntax.Foreach) {
 // iteratedRef compiles the subject of a foreach by reference.
 func (c *compiler) iteratedRef(e *syntax.Expr) operand {
 	switch {
+	case isPlainVar(e):
+		var defined label
+		c.jump(&defined, instr{Op: bytecode.JumpDefined, A: c.local(e.Str)})
+		c.drop(c.toTemp(c.expr(e))) // for the warning
+		c.bind(defined)
+		return c.reference(e)
 	case e.IsVariable() && canWriteTo(e):
 		return c.reference(e)
 	case isCall(e):

@@ -143,7 +143,7 @@ func opSendSpread(vm *VM, f *Frame, in *instr) Status {
 		}
 		return Next
 	case !vm.IsIterable(source):
-		return vm.throw(notIterableClass(source), "Only arrays and Traversables can be unpacked, %s given", ValueName(source))
+		return vm.failType("Only arrays and Traversables can be unpacked, %s given", ValueName(source))
 	}
 	return statusOf(vm.Each(source, true, func(key, v Value) error {
 		if key.IsString() {
