@@ -49,23 +49,6 @@ const (
 func (f Flags) Has(g Flags) bool { return f&g != 0 }
 
 // Unit is a compiled file or eval string. It is immutable.
-//
-// Package compile provides
-//
-//	func Compile(source, path string, o Options) (*bytecode.Unit, []Diagnostic)
-//
-// A Diagnostic has a Level (PHP's E_* number), Message and Line. They come in
-// source order; the unit is nil if the last is E_PARSE, E_COMPILE_ERROR or
-// E_ERROR, and Throwable is set on it where PHP throws ParseError or
-// CompileError. Options has
-//
-//	Eval, ShortOpenTag, SkipShebang, NoAssertions bool
-//	Stub bool        // declarations of builtins: no function has a body, and UNKNOWN is a valid default, with a nil Initializer
-//	Heap *value.Heap // scratch space for folding; constants are frozen with value.Freeze
-//	Fold func(op Op, a, b value.Value) (value.Value, bool) // an operator on constants, if it raises nothing; the result is frozen
-//	Constant func(name string) (value.Value, bool)         // a builtin constant that may be substituted
-//
-// Source is only valid during the call, so the unit keeps no part of it.
 type Unit struct {
 	Path       string
 	Main       *Function // its Hoisted Children are declared on loading and have no DeclareFunc; Hoisted Classes are bound early where possible, and still have their DeclareClass

@@ -253,8 +253,9 @@ func (c *compiler) destructure(list *syntax.Expr, source operand) {
 			in.Op, in.Ext = bytecode.DimPlace, bytecode.UseRef
 			in = instr{Op: bytecode.MakeRef, A: c.define(mark, in)}
 		}
+		line := c.line
 		c.assignTo(item.X, c.define(mark, in), byRef)
-		c.top = mark
+		c.top, c.line = mark, line
 	}
 }
 

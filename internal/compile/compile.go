@@ -76,6 +76,8 @@ type compiler struct {
 	ticks     int32
 	anonymous int // anonymous classes so far
 	hoisted   map[string]*bytecode.Function
+	// constClosures keeps closures in defaults, which are compiled twice, from costing more at each level.
+	constClosures map[*syntax.Func]*bytecode.Function
 
 	values []value.Value // of Folded nodes
 	text   strings.Builder

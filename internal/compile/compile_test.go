@@ -105,6 +105,15 @@ func TestLongChains(t *testing.T) {
 	}
 }
 
+func TestNestedDefaultsStayLinear(t *testing.T) {
+	const depth = 100
+	source := "<?php " + strings.Repeat("static function ($a = ", depth) + "1" + strings.Repeat(") {}", depth) + ";"
+	param := mustCompile(t, source).Main.Children[0]
+	if param.Children[0] != param.Params[0].Default.Code.Children[0] {
+		t.Error("a default's closure is compiled twice")
+	}
+}
+
 // grammar generates programs: each %X stands for a random entry under X. The first entries end the recursion.
 var grammar = map[byte][]string{
 	'V': {"$a", "$b", "$this->p", "%V[%E]", "%V->p", "%V->{%E}", "A::$s", "%V::$s", "${%E}", "f(%E)[0]", "$GLOBALS[%E]", "%V->m()->p"},

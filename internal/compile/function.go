@@ -122,8 +122,20 @@ func (c *compiler) closureName(line int32) string {
 }
 
 func (c *compiler) closure(decl *syntax.Func) operand {
-	fn := c.newFunction(decl, c.closureName(decl.Line), bytecode.Closure|flagsOf(decl.Modifiers))
+	fn, compiled := c.constClosures[decl]
+	if !compiled {
+		fn = c.newFunction(decl, c.closureName(decl.Line), bytecode.Closure|flagsOf(decl.Modifiers))
+	}
 	result := c.define(c.top, instr{Op: bytecode.MakeClosure, Ext: c.addChild(fn)})
+	if compiled {
+		return result
+	}
+	if c.inConstExpr {
+		if c.constClosures == nil {
+			c.constClosures = map[*syntax.Func]*bytecode.Function{}
+		}
+		c.constClosures[decl] = fn
+	}
 	names := c.capture(fn, decl)
 	// A closure within a closure cannot count on $this, as the outer one may be unbound.
 	hasThis := c.hasThis && !c.fn.Flags.Has(bytecode.Closure) && !fn.Flags.Has(bytecode.Static)

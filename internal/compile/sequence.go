@@ -82,7 +82,7 @@ func (c *compiler) checkInterpolation(part *syntax.Expr) {
 // fixText converts a part now, because code runs before the Join.
 func (c *compiler) fixText(o operand, part *syntax.Expr) operand {
 	switch {
-	case isConst(o) || isString(part):
+	case isConst(o) && !c.valueOf(o).IsArray() || isString(part):
 		return o
 	case isTemp(o):
 		c.emit(instr{Op: bytecode.Text, Dst: o, A: o})
