@@ -318,9 +318,9 @@ type periodIterator struct {
 	index int64
 }
 
-func (it *periodIterator) Rewind(m *vm.VM) error {
+func (it *periodIterator) Rewind(*vm.VM) error {
 	if it.current, it.index = it.start, 0; !it.withStart {
-		return it.Next(m)
+		it.advance()
 	}
 	return nil
 }
@@ -329,10 +329,8 @@ func (it *periodIterator) Valid(*vm.VM) (bool, error) {
 	switch {
 	case it.current == nil:
 		return false, nil
-	case it.end == nil && it.withStart:
-		return it.index < it.recurrences, nil
 	case it.end == nil:
-		return it.index <= it.recurrences, nil
+		return it.index < it.recurrences, nil
 	}
 	order := it.current.Compare(&it.end.Time)
 	return order < 0 || order == 0 && it.withEnd, nil
@@ -348,12 +346,16 @@ func (it *periodIterator) Current(m *vm.VM) (value.Value, error) {
 func (it *periodIterator) Key(*vm.VM) (value.Value, error) { return value.Int(it.index), nil }
 
 func (it *periodIterator) Next(*vm.VM) error {
-	if it.current != nil {
-		it.current = new(*it.current)
-		it.current.Step(&it.step)
-		it.index++
-	}
+	it.advance()
+	it.index++
 	return nil
+}
+
+func (p *period) advance() {
+	if p.current != nil {
+		p.current = new(*p.current)
+		p.current.Step(&p.step)
+	}
 }
 
 func (it *periodIterator) Free(m *vm.VM)                 { m.Release(it.owner.Value()) }

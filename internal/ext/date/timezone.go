@@ -186,7 +186,7 @@ func listIdentifiers(m *vm.VM, groups int64, wanted vm.Opt[string]) (*value.Arra
 	list := m.NewArray(0)
 	for name, country := range civil.ZoneNames() {
 		current := country != "??" || name == "UTC"
-		if groups == groupAllWithOld || groups == groupPerCountry && vm.EqualFold(country, wanted.Val) || current && inGroups(name, groups) {
+		if groups == groupAllWithOld || groups == groupPerCountry && country == wanted.Val || current && inGroups(name, groups) {
 			m.Append(list, m.Str(name))
 		}
 	}

@@ -19,7 +19,7 @@ type generator struct {
 var generators vm.Key[generator]
 
 // seed gives the sequence of GMP's Mersenne Twister, which spreads a seed over the state by a
-// modular power and then skips 2000 outputs.
+// modular power and then skips 1376 outputs.
 func (g *generator) seed(seed *big.Int) {
 	below := func(n int64) *big.Int {
 		top := new(big.Int).Lsh(big.NewInt(1), 19937)
@@ -33,7 +33,7 @@ func (g *generator) seed(seed *big.Int) {
 		g.State[i] = binary.BigEndian.Uint32(state[len(state)-4*i:])
 	}
 	g.Used, g.seeded = engine.TwisterWords, true
-	for range 2000 {
+	for range 1376 {
 		g.Uint32()
 	}
 }
