@@ -14,6 +14,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/iterator"
 	"github.com/tusker-php/tusker/internal/ext/json"
 	"github.com/tusker-php/tusker/internal/ext/mbstring"
+	"github.com/tusker-php/tusker/internal/ext/openssl"
 	"github.com/tusker-php/tusker/internal/ext/pcre"
 	"github.com/tusker-php/tusker/internal/ext/random"
 	"github.com/tusker-php/tusker/internal/ext/reflection"
@@ -63,4 +64,5 @@ var All = []*vm.Extension{
 	&mbstring.Extension,
 	&iconv.Extension,
 	&filter.Extension,
+	&openssl.Extension,
 }

@@ -31,7 +31,7 @@ const (
 	excludeStart = 1
 	includeEnd   = 2
 
-	maxRecurrences = math.MaxInt32 - 7
+	maxRecurrences = math.MaxInt32 - 8
 	periodError    = "DateMalformedPeriodStringException"
 )
 
@@ -222,35 +222,50 @@ func initPeriod(m *vm.VM, this, start, step, end *value.Object, count, options i
 	return p.finish(m, this, options)
 }
 
+// restorePeriod keeps, as PHP does, the fields that come before a bad one.
 func restorePeriod(m *vm.VM, o *value.Object, data *value.Array) bool {
-	p := &period{class: mutableClass.in(m)}
+	p, start := stateOrNil[period](m, o), data.GetStr("start")
+	if !isDateTime(m, start) {
+		return false
+	} else if p == nil {
+		p = new(period)
+	}
+	p.class = vm.ClassOf(start.Obj())
 	for i, to := range [...]**dateTime{&p.start, &p.current, &p.end} {
-		if v := data.GetStr(periodKeys[i]); isDateTime(m, v) {
-			if *to = copyOfTime(m, v.Obj()); *to == nil {
-				return false
-			} else if i == 0 {
-				p.class = vm.ClassOf(v.Obj())
-			}
-		} else if !v.IsNull() {
+		if v := data.GetStr(periodKeys[i]); v.IsNull() {
+			*to = nil
+		} else if isDateTime(m, v) && v.Obj().State != 0 {
+			*to = copyOfTime(m, v.Obj())
+		} else {
 			return false
 		}
 	}
-	step, count, withStart, withEnd := data.GetStr("interval"), data.GetStr("recurrences"), data.GetStr("include_start_date"), data.GetStr("include_end_date")
-	if !step.IsObject() || vm.ClassOf(step.Obj()) != intervalClass.in(m) || step.Obj().State == 0 ||
-		!count.IsInt() || uint64(count.Int()) > math.MaxInt32 || !withStart.Is(value.TagBool) || !withEnd.Is(value.TagBool) {
+	step := data.GetStr("interval")
+	if !step.IsObject() || vm.ClassOf(step.Obj()) != intervalClass.in(m) || step.Obj().State == 0 {
 		return false
 	}
-	p.step, p.recurrences = stateOrNil[interval](m, step.Obj()).Interval, count.Int()
-	p.withStart, p.withEnd = withStart.IsTrue(), withEnd.IsTrue()
+	p.step = stateOrNil[interval](m, step.Obj()).Interval
+	count := data.GetStr("recurrences")
+	if !count.IsInt() || uint64(count.Int()) > math.MaxInt32 {
+		return false
+	}
+	p.recurrences = count.Int()
+	for i, to := range [...]*bool{&p.withStart, &p.withEnd} {
+		v := data.GetStr(periodKeys[5+i])
+		if !v.Is(value.TagBool) {
+			return false
+		}
+		*to = v.IsTrue()
+	}
 	setState(m, o, p)
 	return true
 }
 
 //php:method DatePeriod public function getStartDate(): ~DateTimeInterface
 func periodStart(m *vm.VM, this *value.Object) (value.Value, error) {
-	p := stateOrNil[period](m, this)
-	if p == nil || p.start == nil {
-		return value.Undef, uninitialized(m, vm.ClassOf(this))
+	p, err := need[period](m, this)
+	if err != nil {
+		return value.Undef, err
 	}
 	return p.timeValue(m, p.start), nil
 }
@@ -298,7 +313,7 @@ func iteratePeriod(m *vm.VM, o *value.Object, byRef bool) vm.Iterator {
 
 func newPeriodIterator(m *vm.VM, o *value.Object) vm.Iterator {
 	p := stateOrNil[period](m, o)
-	if p == nil || p.start == nil {
+	if p == nil {
 		_ = uninitialized(m, m.BuiltinClass("DatePeriod"))
 		return nil
 	}

@@ -152,11 +152,9 @@ func restoreZone(m *vm.VM, o *value.Object, data *value.Array) bool {
 	if !ok {
 		return false
 	}
-	z, problem := parseZone(name)
-	if z == nil {
-		m.Warn("%s", problem)
-		return false
+	z, _ := parseZone(name)
+	if z != nil {
+		setState(m, o, z)
 	}
-	setState(m, o, z)
-	return true
+	return z != nil
 }

@@ -168,8 +168,8 @@ func scale(m *vm.VM, op bytecode.Op, a, b value.Value) (value.Value, bool) {
 			return value.Undef, false
 		}
 	}
-	if b.IsNull() {
-		b = value.Int(0)
+	if b.Is(value.TagNull | value.TagFloat) {
+		b = value.Int(m.ToInt(b))
 	}
 	x, y := operands(m, a, b)
 	if y == nil {

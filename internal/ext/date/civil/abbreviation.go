@@ -43,7 +43,7 @@ func collectAbbreviations() [][]Abbreviation {
 	}
 	for i := range zoneIndex {
 		name := zoneIndex[i].name
-		if !strings.Contains(name, "/") && name != "UTC" || strings.HasPrefix(name, "US/") {
+		if !strings.Contains(name, "/") && name != "UTC" || strings.HasPrefix(name, "US/") || strings.HasPrefix(name, "Etc/GMT") && name != "Etc/GMT" {
 			continue
 		}
 		for _, p := range zoneAt(i).periods {

@@ -27,7 +27,7 @@ func ParseISOInterval(text string) (iso ISOInterval, ok bool) {
 				return iso, false
 			}
 		default:
-			t := &Time{TZ: TimeZone{Kind: AbbrZone, Period: Period{Abbr: "UTC"}}}
+			t := &Time{TZ: Fixed(0)}
 			if !c.isoFields("0000-00-00T00:00:00Z", &t.Wall) && !c.isoFields("00000000T000000Z", &t.Wall) {
 				return iso, false
 			}
