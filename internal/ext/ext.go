@@ -19,6 +19,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/random"
 	"github.com/tusker-php/tusker/internal/ext/reflection"
 	"github.com/tusker-php/tusker/internal/ext/spl"
+	splfile "github.com/tusker-php/tusker/internal/ext/spl/file"
 	"github.com/tusker-php/tusker/internal/ext/standard/array"
 	"github.com/tusker-php/tusker/internal/ext/standard/file"
 	"github.com/tusker-php/tusker/internal/ext/standard/format"
@@ -48,6 +49,7 @@ var All = []*vm.Extension{
 	&password.Extension,
 	&stream.Extension,
 	&file.Extension,
+	&splfile.Extension,
 	&url.Extension,
 	&html.Extension,
 	&text.Extension,

@@ -94,6 +94,12 @@ func (vm *VM) Report(d Diagnostic) {
 	if d.Level&EFatal != 0 && vm.exception != nil && !vm.Exiting() {
 		vm.ReportException(vm.TakeException(), EWarning)
 	}
+	if vm.errors.warningClass != "" && d.Level == EWarning {
+		if vm.exception == nil {
+			_ = vm.Throw(vm.errors.warningClass, "%s", d.Message)
+		}
+		return
+	}
 	if h := vm.errors.handler; !h.callee.IsUndef() && d.Level&h.levels&^unhandled != 0 && vm.callErrorHandler(d) {
 		return
 	}
@@ -107,6 +113,13 @@ func (vm *VM) Report(d Diagnostic) {
 	}
 	vm.record(d, trace)
 	panic(fatalError{})
+}
+
+// ThrowWarnings makes warnings exceptions of a builtin class, or warnings again for "".
+// It gives the previous choice: defer vm.ThrowWarnings(vm.ThrowWarnings(class)).
+func (vm *VM) ThrowWarnings(class string) (previous string) {
+	previous, vm.errors.warningClass = vm.errors.warningClass, class
+	return previous
 }
 
 // maxFatalTrace keeps runaway recursion from printing a million frames.

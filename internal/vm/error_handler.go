@@ -9,6 +9,8 @@ type errorHandler struct {
 }
 
 type errorState struct {
+	warningClass string // see ThrowWarnings
+
 	handler      errorHandler // none while it runs
 	savedHandler []errorHandler
 

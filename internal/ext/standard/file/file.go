@@ -33,8 +33,8 @@ const (
 	FILE_BINARY = 0
 )
 
-// open opens a file for a builtin. A nil stream with no error has been warned about.
-func open(m *vm.VM, path, mode string, usePath bool, context *value.Resource) (*stream.Stream, error) {
+// Open opens a file for a builtin. A nil stream with no error has been warned about.
+func Open(m *vm.VM, path, mode string, usePath bool, context *value.Resource) (*stream.Stream, error) {
 	c, err := stream.ContextArg(m, context)
 	if err != nil {
 		return nil, err
@@ -58,7 +58,7 @@ func intOrFalse[T int | int64](n T) value.Value {
 
 //php:func fopen(string $filename, string $mode, bool $use_include_path = false, $context = null)
 func fopen(m *vm.VM, path vm.Path, mode string, usePath bool, context *value.Resource) (value.Value, error) {
-	s, err := open(m, path, mode, usePath, context)
+	s, err := Open(m, path, mode, usePath, context)
 	return s.Handle(), err
 }
 
@@ -70,7 +70,7 @@ func getContents(m *vm.VM, path vm.Path, usePath bool, context *value.Resource, 
 	if length.Or(0) < 0 {
 		return nil, m.ValueError(5, "must be greater than or equal to 0")
 	}
-	s, err := open(m, path, "rb", usePath, context)
+	s, err := Open(m, path, "rb", usePath, context)
 	if s == nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func putContents(m *vm.VM, path vm.Path, data value.Value, flags int64, context 
 		}
 		mode = "cb"
 	}
-	s, err := open(m, path, mode, flags&FILE_USE_INCLUDE_PATH != 0, context)
+	s, err := Open(m, path, mode, flags&FILE_USE_INCLUDE_PATH != 0, context)
 	if s == nil {
 		return value.False, err
 	}
@@ -157,7 +157,7 @@ func lines(m *vm.VM, path vm.Path, flags int64, context *value.Resource) (*value
 	if flags&^(FILE_USE_INCLUDE_PATH|FILE_IGNORE_NEW_LINES|FILE_SKIP_EMPTY_LINES|FILE_NO_DEFAULT_CONTEXT) != 0 {
 		return nil, m.ValueError(2, "must be a valid flag value")
 	}
-	s, err := open(m, path, "rb", flags&FILE_USE_INCLUDE_PATH != 0, context)
+	s, err := Open(m, path, "rb", flags&FILE_USE_INCLUDE_PATH != 0, context)
 	if s == nil {
 		return nil, err
 	}
@@ -182,7 +182,7 @@ func lines(m *vm.VM, path vm.Path, flags int64, context *value.Resource) (*value
 
 //php:func readfile(string $filename, bool $use_include_path = false, $context = null): int|false
 func readfile(m *vm.VM, path vm.Path, usePath bool, context *value.Resource) (value.Value, error) {
-	s, err := open(m, path, "rb", usePath, context)
+	s, err := Open(m, path, "rb", usePath, context)
 	if s == nil {
 		return value.False, err
 	}

@@ -35,11 +35,11 @@ func fgetc(m *vm.VM, r *value.Resource) (*value.String, error) {
 	if err != nil {
 		return nil, err
 	}
-	return ReadByte(s), nil
+	return NextByte(s), nil
 }
 
-// ReadByte is fgetc.
-func ReadByte(s *stream.Stream) *value.String {
+// NextByte is fgetc.
+func NextByte(s *stream.Stream) *value.String {
 	c := s.ReadString(1)
 	if c != nil && c.Len() == 0 {
 		s.VM.ReleaseString(c)

@@ -56,7 +56,7 @@ func metaKey(name string) string {
 
 //php:func get_meta_tags(string $filename, bool $use_include_path = false): array|false
 func getMetaTags(m *vm.VM, path vm.Path, usePath bool) (*value.Array, error) {
-	s, err := open(m, path, "rb", usePath, nil)
+	s, err := Open(m, path, "rb", usePath, nil)
 	if s == nil {
 		return nil, err
 	}
