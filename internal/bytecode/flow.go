@@ -216,3 +216,23 @@ func sameTemps(a, b *LiveTemp) bool {
 
 // Defines lists the temporaries that the instruction defines.
 func (f *Function) Defines(in *Instr) *LiveTemp { return define(nil, in) }
+
+// BlockStarts marks the instructions at which control can arrive other than from
+// the one before, or after a choice. It has one more entry than the code.
+func (f *Function) BlockStarts() []bool {
+	starts := make([]bool, len(f.Code)+1)
+	starts[0], starts[len(f.Code)] = true, true
+	for _, h := range f.Handlers {
+		starts[h.Target] = true
+	}
+	for pc := range f.Code {
+		in := &f.Code[pc]
+		for target := range f.Jumps(in) {
+			starts[target], starts[pc+1] = true, true
+		}
+		if in.Op.Has(Ends | Suspends) {
+			starts[pc+1] = true
+		}
+	}
+	return starts
+}

@@ -146,6 +146,8 @@ type SwitchTable struct {
 	Keys    []value.Value
 	Targets []int32
 	Default int32
+
+	index uintptr
 }
 
 // HandlerKind says what a Handler does with an exception.

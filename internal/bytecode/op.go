@@ -193,11 +193,24 @@ const (
 	HasList                   // also reads Lists[Ext]
 	Opens                     // Dst is the header of a pending call
 	ByName                    // reaches the frame's locals by name
+	Suspends                  // a generator goes on later, at the next instruction
 )
 
 type opInfo struct {
 	name string
 	flow Flow
+}
+
+// Step gives the operator that an Update's Ext applies, and whether the old value
+// is the result, as for $x++.
+func (op Op) Step() (operator Op, postfix bool) {
+	switch op {
+	case PreInc, PostInc:
+		return Add, op == PostInc
+	case PreDec, PostDec:
+		return Sub, op == PostDec
+	}
+	return op, false
 }
 
 func (op Op) String() string { return ops[op].name }
@@ -328,7 +341,7 @@ var ops = [NumOps]opInfo{
 	Param:           {"Param", 0},
 	CheckReturn:     {"CheckReturn", 0},
 	Return:          {"Return", Ends},
-	Generate:        {"Generate", 0},
-	Yield:           {"Yield", 0},
-	YieldFrom:       {"YieldFrom", 0},
+	Generate:        {"Generate", Suspends},
+	Yield:           {"Yield", Suspends},
+	YieldFrom:       {"YieldFrom", Suspends},
 }

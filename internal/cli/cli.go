@@ -42,7 +42,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return 1
 	}
 	config := loadConfiguration(o, stderr)
-	c := &command{o, newEngine(config.settings), stdin, stdout, stderr, time.Now()}
+	c := &command{o, newEngine(config.settings, stderr), stdin, stdout, stderr, time.Now()}
 	c.engine.Files = config.files
 	return c.dispatch()
 }

@@ -87,7 +87,8 @@ const idBatch = 512
 
 func (t *objectTable) entry(id uint32) *uintptr { return At[uintptr](t.entries + uintptr(id)*8) }
 
-func (h *Heap) moreIDs() {
+// MoreIDs refills the list of unused ids, which is empty.
+func (h *Heap) MoreIDs() {
 	t := &h.objects
 	if t.size == t.room {
 		if room := max(2*t.room, idBatch); t.room == 0 {
@@ -110,7 +111,7 @@ func (h *Heap) moreIDs() {
 func (h *Heap) AllocObject(class uintptr, flags ObjectFlags, slots int) *Object {
 	t := &h.objects
 	if t.free == 0 {
-		h.moreIDs()
+		h.MoreIDs()
 	}
 	o := At[Object](h.Alloc(objectHeader + slots*Size))
 	id := uint32(t.free)

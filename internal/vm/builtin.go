@@ -43,7 +43,8 @@ const (
 	PrefersRef        // its by-reference parameters accept plain values too
 	TakesNames        // its variadic parameter accepts named arguments, in Frame.Extra
 	TentativeReturn
-	Untraced // traces skip it
+	SeesCounts // it looks at its arguments' counts, so they cannot just be lent
+	Untraced   // traces skip it
 )
 
 // BuiltinClass is a class, interface or enum of an extension.

@@ -26,6 +26,7 @@ type Class struct {
 	Ready       Slot
 	NumSlots    int32
 	ObjectFlags value.ObjectFlags
+	Casts       bool // it has Handlers.Cast
 	// Template holds the default slots if they are the same in every VM.
 	Template []Value
 
@@ -197,6 +198,7 @@ func (e *Engine) seal(c *Class) {
 		c.ObjectFlags = value.ObjectDestructs
 	}
 	for p := range c.Properties() {
+		c.Casts = c.Handlers.Cast != nil
 		c.HasHooks = c.HasHooks || p.Hooked()
 	}
 	c.HasHooks = c.HasHooks || c.Parent != nil && c.Parent.HasHooks

@@ -30,6 +30,9 @@ type Func struct {
 	Checks     []*Check // of each parameter; nil where untyped
 	Returns    *Check
 
+	// Special marks a function that only the VM may start a call of.
+	Special bool
+
 	// ForeignThis is set where $this need not be an instance of Scope.
 	ForeignThis bool
 
@@ -80,6 +83,7 @@ func (e *Engine) NewFunc(decl *bytecode.Function, scope *Class, impl *Builtin) *
 	if n := len(decl.Statics); n > 0 && !fn.Flags.Has(bytecode.Closure) {
 		fn.statics = e.newSlot(n * value.Size)
 	}
+	fn.Special = fn.Announced() || fn.IsTrampoline()
 	if impl != nil {
 		fn.bindDefaults()
 	}

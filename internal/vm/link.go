@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/value"
 )
 
 // Declaring a class has two halves. Building it (link_class.go) depends only on
@@ -273,6 +274,7 @@ func (vm *VM) settle(l *linking) {
 	}
 	vm.links.close(l)
 	vm.classes.set(l.key.Key, l.class)
+	*vm.word(l.key.Slot) = value.Address(l.class)
 }
 
 // linkBuiltin links a builtin class, which belongs to no VM.

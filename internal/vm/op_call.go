@@ -22,7 +22,7 @@ func (vm *VM) ResolveFunc(caller *Func, in *instr) *Func {
 
 // callFlags gives the flags that a call of fn starts with.
 func callFlags(fn *Func) FrameFlags {
-	if fn.Announced() {
+	if fn.Special && !fn.IsTrampoline() {
 		return Announces
 	}
 	return 0
@@ -144,7 +144,7 @@ func (vm *VM) initMethod(f *Frame, in *instr, target, name Value) Status {
 	return vm.openAt(f, in, &c, 0)
 }
 
-func (fn *Func) cacheable() bool { return !fn.IsTrampoline() && !fn.Announced() }
+func (fn *Func) cacheable() bool { return !fn.Special }
 
 // findStatic looks up class::name, or throws. The result has an object only if it
 // goes to __call.

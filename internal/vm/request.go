@@ -70,6 +70,9 @@ func (vm *VM) abandonStack(first *Stack) {
 			*entry = orNull(*entryTarget(entry))
 		}
 	}
+	if first.Machine != nil { // machine code left it at any depth
+		vm.tier.FreeStack(first)
+	}
 	vm.useStack(first)
 	vm.cur, vm.nested, vm.exception, vm.pending.count = nil, 0, nil, 0
 	vm.guards, vm.evaluating, vm.autoload.loading = nil, nil, nil

@@ -130,7 +130,7 @@ func accessOf(in *bytecode.Instr) access {
 	return noAccess
 }
 
-const memberCacheSize = 1 << 13
+const memberCacheSize = 1 << 14
 
 // MemberIndexMask bounds an index of Engine.Members, which is a class's hash
 // plus a member's ID.
@@ -151,7 +151,7 @@ func (fn *Func) member(in *bytecode.Instr, class *Class) *Member {
 			return m
 		}
 	}
-	if m := value.At[Member](atomic.LoadUintptr(fn.engine.memberEntry(class, c.ID))); m != nil && m.Class == class && m.ID == c.ID {
+	if m := fn.engine.FindMember(class, c.ID); m != nil {
 		c.add(value.Address(m))
 		return m
 	}

@@ -1,18 +1,11 @@
 package vm
 
 import (
-	"sync/atomic"
 	"unsafe"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/value"
 )
-
-// MachineContext is the gate's part of a VM.
-type MachineContext struct {
-	Interrupt atomic.Int64
-	_         [15]uint64
-}
 
 // Tier runs warm code as machine code.
 type Tier interface {
@@ -28,6 +21,9 @@ type Tier interface {
 	UseStack(vm *VM, s *Stack)
 	// FreeStack frees that native stack.
 	FreeStack(s *Stack)
+	// Locate makes the frames valid, and the innermost current, for code at where
+	// in the frame f.
+	Locate(vm *VM, f uintptr, where uint32)
 	// AllocData gives zeroed memory that machine code reaches cheaply.
 	AllocData(size int) uintptr
 }
@@ -117,6 +113,8 @@ const (
 	OffSlots        = int32(unsafe.Offsetof(VM{}.slots))
 	OffStackLimit   = int32(unsafe.Offsetof(VM{}.stackLimit))
 	OffException    = int32(unsafe.Offsetof(VM{}.exception))
+	OffWhere        = int32(unsafe.Offsetof(VM{}.where))
+	OffGlobals      = int32(unsafe.Offsetof(VM{}.globals))
 	OffResult       = int32(unsafe.Offsetof(VM{}.result))
 	OffPendingCount = int32(unsafe.Offsetof(VM{}.pending) + unsafe.Offsetof(pendingFrees{}.count))
 	OffPendingItems = int32(unsafe.Offsetof(VM{}.pending) + unsafe.Offsetof(pendingFrees{}.items))
@@ -129,15 +127,21 @@ const (
 	OffFramePC        = int32(unsafe.Offsetof(Frame{}.PC))
 	OffFrameGenerator = int32(unsafe.Offsetof(Frame{}.generator))
 	OffFrameClosure   = int32(unsafe.Offsetof(Frame{}.closure))
+	OffFrameExtra     = int32(unsafe.Offsetof(Frame{}.extra))
+	OffFrameSymbols   = int32(unsafe.Offsetof(Frame{}.symbols))
 	FrameHeader       = bytecode.HeaderSlots * value.Size
 
-	OffFuncEntry  = int32(unsafe.Offsetof(Func{}.Entry))
-	OffFuncResume = int32(unsafe.Offsetof(Func{}.Resume))
-	OffFuncByRef  = int32(unsafe.Offsetof(Func{}.ByRef))
+	OffFuncEntry   = int32(unsafe.Offsetof(Func{}.Entry))
+	OffFuncResume  = int32(unsafe.Offsetof(Func{}.Resume))
+	OffFuncFlags   = int32(unsafe.Offsetof(Func{}.Flags))
+	OffFuncSpecial = int32(unsafe.Offsetof(Func{}.Special))
+	OffFuncByRef   = int32(unsafe.Offsetof(Func{}.ByRef))
 
 	OffClassAncestors    = int32(unsafe.Offsetof(Class{}.ancestors))
 	OffClassAncestorMask = int32(unsafe.Offsetof(Class{}.ancestorMask))
 	OffClassHash         = int32(unsafe.Offsetof(Class{}.hash))
+	OffClassCasts        = int32(unsafe.Offsetof(Class{}.Casts))
+	OffClassName         = int32(unsafe.Offsetof(Class{}.Name))
 	OffClassReady        = int32(unsafe.Offsetof(Class{}.Ready))
 	OffClassNumSlots     = int32(unsafe.Offsetof(Class{}.NumSlots))
 	OffClassObjectFlags  = int32(unsafe.Offsetof(Class{}.ObjectFlags))
@@ -157,5 +161,6 @@ const (
 	OffSiteCount = int32(unsafe.Offsetof(Site{}.Count))
 
 	OffCacheID      = int32(unsafe.Offsetof(Cache{}.ID))
+	OffCacheFull    = int32(unsafe.Offsetof(Cache{}.Full))
 	OffCacheEntries = int32(unsafe.Offsetof(Cache{}.entries))
 )

@@ -16,6 +16,7 @@ import (
 
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/heap"
+	"github.com/tusker-php/tusker/internal/jit/native"
 	"github.com/tusker-php/tusker/internal/value"
 )
 
@@ -29,15 +30,18 @@ type (
 
 // VM is the state of one request. It never moves, so machine code addresses it.
 type VM struct {
-	Machine MachineContext // first, where the gate expects it
+	Machine native.Context // first, where the gate expects it
 	value.Heap
 
 	slots      uintptr // base of the per-VM words that Slot indexes
 	stackLimit uintptr
 	cur        *Frame
 	exception  *Object
-	result     Value // of the frame that just returned
-	pending    pendingFrees
+	result     Value  // of the frame that just returned
+	where      uint32 // set by machine code before it allocates; see Tier.Locate
+	// MachineFrame is the frame of the machine code that is allocating, or zero.
+	MachineFrame uintptr
+	pending      pendingFrees
 
 	Engine *Engine
 	Config Config
@@ -116,6 +120,7 @@ type host VM
 
 func (h *host) Exhausted(request int, system bool) {
 	vm := (*VM)(h)
+	vm.locate()
 	limit := vm.Limit
 	vm.Limit = 0 // reporting the error needs memory too
 	if system {

@@ -12,7 +12,7 @@ var Extension = vm.Extension{
 	Name: "standard",
 	Funcs: []vm.Builtin{
 		{Name: "boolval", Source: "function boolval(mixed $value): bool {}", Impl: glue_boolval, Traits: vm.Pure},
-		{Name: "debug_zval_dump", Source: "function debug_zval_dump(mixed $value, mixed ...$values): void {}", Impl: glue_debug_zval_dump},
+		{Name: "debug_zval_dump", Source: "function debug_zval_dump(mixed $value, mixed ...$values): void {}", Impl: glue_debug_zval_dump, Traits: vm.SeesCounts},
 		{Name: "doubleval", Source: "function doubleval(mixed $value): float {}", Impl: glue_doubleval, Traits: vm.Pure},
 		{Name: "floatval", Source: "function floatval(mixed $value): float {}", Impl: glue_doubleval, Traits: vm.Pure},
 		{Name: "get_debug_type", Source: "function get_debug_type(mixed $value): string {}", Impl: glue_get_debug_type, Traits: vm.Pure},

@@ -15,6 +15,7 @@ type dumper struct {
 func varDump(m *vm.VM, first value.Value, rest []value.Value) { dumpAll(m, false, first, rest) }
 
 //php:func debug_zval_dump(mixed $value, mixed ...$values): void
+//php:counts
 func debugZvalDump(m *vm.VM, first value.Value, rest []value.Value) { dumpAll(m, true, first, rest) }
 
 func dumpAll(m *vm.VM, counts bool, first value.Value, rest []value.Value) {

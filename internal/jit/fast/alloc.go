@@ -1,0 +1,78 @@
+package fast
+
+import (
+	"github.com/tusker-php/tusker/internal/heap"
+	"github.com/tusker-php/tusker/internal/jit/lir"
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+// Sizes here are multiples of heap.Granule. Under the checking heap every block
+// goes through Go.
+
+// freeList is the head of the free list for a size up to heap.MaxLinear.
+func (e *Emitter) freeList(size lir.Operand) lir.Operand {
+	const shift = 1 // a list's word is half a granule
+	if size.IsImm() {
+		return heapField(value.OffHeapLists + int32(size.Value()>>shift))
+	}
+	return lir.MemIndex(lir.Ctx, e.Shr(size, lir.Imm(shift)), 1, vm.OffHeap+value.OffHeapLists)
+}
+
+// Alloc gives a block of a size up to heap.MaxLinear.
+func (e *Emitter) Alloc(size lir.Operand) lir.Operand {
+	if heap.Checking {
+		return e.CallStub(e.Stubs.alloc, size).Int()
+	}
+	empty, done := e.NewLabel(), e.NewLabel()
+	list := e.freeList(size)
+	block := e.Load(list)
+	e.Branch(lir.Eq, block, zero, empty)
+	e.Move(list, lir.Mem(block, heap.LinkAt))
+	e.Update(lir.Add, heapField(value.OffHeapUsed), size)
+	e.Detour(empty, done, func() { e.Move(block, e.CallStub(e.Stubs.alloc, size).Int()) })
+	e.Bind(done)
+	return block
+}
+
+// callGo calls a Go helper from a stub. It takes the VM and the frame first.
+func (e *Emitter) callGo(fn lir.Operand, args ...lir.Operand) lir.Results {
+	return e.CallGo(fn, append([]lir.Operand{lir.Ctx, lir.FP}, args...)...)
+}
+
+func (e *Emitter) allocStub() { e.Return(e.callGo(Go(goAlloc), e.Param()).Int()) }
+
+func goAlloc(m *vm.VM, f uintptr, size int) uintptr {
+	m.MachineFrame = f
+	block := m.Alloc(size)
+	m.MachineFrame = 0
+	return block
+}
+
+// free returns a block of any size.
+func (e *Emitter) free(block, size lir.Operand) {
+	if heap.Checking {
+		e.CallStub(e.Stubs.freeBlock, block, size)
+		return
+	}
+	large, done := e.NewLabel(), e.NewLabel()
+	size = e.Reg(size)
+	e.Branch(lir.Above, size, lir.Imm(heap.MaxLinear), large)
+	e.push(e.freeList(size), block, size)
+	e.Detour(large, done, func() { e.CallStub(e.Stubs.freeBlock, block, size) })
+	e.Bind(done)
+}
+
+func (e *Emitter) push(list, block, size lir.Operand) {
+	e.Move(lir.Mem(block, heap.LinkAt), list)
+	e.Move(list, block)
+	e.Update(lir.Sub, heapField(value.OffHeapUsed), size)
+}
+
+func (e *Emitter) freeBlockStub() {
+	block, size := e.Param(), e.Param()
+	e.CallGo(Go(goFree), lir.Ctx, block, size)
+	e.Return()
+}
+
+func goFree(m *vm.VM, block uintptr, size int) { m.Free(block, size) }

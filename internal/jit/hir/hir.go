@@ -1,0 +1,270 @@
+// Package hir is the optimizing compiler's SSA form, its passes, and its lowering
+// to LIR.
+//
+// A value is one machine word or float. A PHP value is a pair of them, payload and
+// tag, so unboxing is only the tag becoming a constant. PHP's own operations that
+// take more than a few instructions are Macros. Every load and store names the
+// classes of memory that it may touch, and every guard an Exit from which the
+// interpreter's state can be rebuilt.
+package hir
+
+import (
+	"math"
+
+	"github.com/tusker-php/tusker/internal/jit/fast"
+	"github.com/tusker-php/tusker/internal/jit/lir"
+)
+
+// Op is an operation.
+type Op uint8
+
+const (
+	OpConst   Op = iota // Aux; in no block
+	OpFrame             // the root frame; in no block
+	OpContext           // the VM; in no block
+	OpPhi               // one argument for each predecessor
+	OpBinary            // Arith of two arguments
+	OpUnary             // Arith of one
+	OpChecked           // Arith, or Exit on overflow
+	OpToFloat           // of an int
+	OpToInt             // of a float, or Exit if out of range
+	OpBitcast           // between the classes
+	OpSet               // 1 if the arguments meet Cond, else 0
+	OpSelect            // the third argument if the first two meet Cond, else the fourth
+	OpBoolTag           // the tag of a bool that is 0 or 1
+	OpAddress           // the first argument plus Aux times the second
+	OpLoad              // Width bytes at the argument plus Aux
+	OpStore             // the second argument, likewise
+	OpGuard             // Exit unless the arguments meet Cond
+	OpMacro             // see Macro
+	OpSecond            // the second result of a macro
+)
+
+// Alias is a set of classes of memory. The empty set is memory that never changes.
+type Alias uint64
+
+const (
+	Counts   Alias = 1 << iota // of arrays
+	Headers                    // of arrays, and their keys
+	Elements                   // the payloads; see Tags
+	RefCells
+	Statics
+	Frames
+	Runtime // whatever else only Go changes
+
+	firstProp = 8
+	numProps  = 32 - firstProp
+	// Props is every object's slots.
+	Props Alias = (1<<numProps - 1) << firstProp
+	// Places is every payload that a pointer of unknown origin may reach.
+	Places = Elements | RefCells | Statics | Props
+	All    = ^Alias(0)
+)
+
+// Prop is the class of the slot at an offset in any object.
+func Prop(offset int32) Alias { return 1 << (firstProp + offset/16%numProps) }
+
+// Tags gives the classes of the tags that go with these payloads.
+func (a Alias) Tags() Alias { return a << 32 }
+
+// Macro is an operation that package fast or the builder spells out in LIR.
+type Macro struct {
+	Name          string
+	Reads, Writes Alias
+	// Pure macros may be dropped, and merged with one of the same Name and
+	// arguments while what they read is unchanged.
+	Pure  bool
+	Float bool // the class of the result
+	// Emit gives up to two results. The exit is zero if the value has none.
+	Emit func(e *fast.Emitter, args []lir.Operand, exit lir.Label) (first, second lir.Operand)
+}
+
+// Value is an operation and its result.
+type Value struct {
+	Op     Op
+	Arith  lir.Op
+	Cond   lir.Cond
+	Width  int8 // negative if a load extends the sign
+	Float  bool
+	Length bool // a load of the length of something in memory
+	ID     int32
+	Aux    int64
+	Alias  Alias
+	Args   []*Value
+	Macro  *Macro
+	Exit   *Exit
+	Block  *Block
+
+	inline [2]*Value
+	copyOf *Value // what replaces it, during a pass
+	uses   int32
+}
+
+// IsConst reports whether the value is a constant.
+func (v *Value) IsConst() bool { return v.Op == OpConst }
+
+// Exit leaves optimized code. Exits at one place share their State.
+type Exit struct {
+	ID    uint32
+	State *State
+}
+
+// State lists the values that rebuilding the frames needs.
+type State struct {
+	Values []*Value
+	mark   int32
+}
+
+// Test is a condition on two values.
+type Test struct {
+	Cond lir.Cond
+	X, Y *Value
+}
+
+// Not is the opposite test.
+func (t Test) Not() Test { return Test{t.Cond.Not(), t.X, t.Y} }
+
+// End is how a block ends.
+type End uint8
+
+const (
+	Open     End = iota
+	Jump         // to its successor
+	Branch       // to the first successor if Args meet Cond, else to the second
+	Switch       // to the successor that Table gives for the argument, else to the last
+	Return       // Args
+	Leave        // by Exit
+	TailJump     // to the address in Args
+)
+
+// Block is a basic block. One with several successors is their only predecessor.
+type Block struct {
+	ID           int32
+	Phis, Values []*Value
+	Preds, Succs []*Block
+
+	End   End
+	Cond  lir.Cond
+	Args  []*Value
+	Table []int32
+	Exit  *Exit
+
+	index int32 // in Func.Blocks
+	idom  *Block
+	depth int32 // in the dominator tree
+}
+
+// Func is a region. Its blocks are in an order in which only the back edges of
+// loops lead backwards, and the blocks of a loop are together.
+type Func struct {
+	Name   string
+	Blocks []*Block
+	// Prologue emits what comes before the first block.
+	Prologue func(e *fast.Emitter)
+
+	Frame, Context *Value
+
+	consts    map[constKey]*Value
+	slab      []Value
+	numValues int32
+	numBlocks int32
+	marks     int32
+}
+
+type constKey struct {
+	bits  int64
+	float bool
+}
+
+// NewFunc starts a region.
+func NewFunc(name string) *Func {
+	f := &Func{Name: name, consts: map[constKey]*Value{}}
+	f.Frame, f.Context = f.newValue(Value{Op: OpFrame}), f.newValue(Value{Op: OpContext})
+	return f
+}
+
+// Size is the number of values made so far.
+func (f *Func) Size() int { return int(f.numValues) }
+
+func (f *Func) newValue(template Value, args ...*Value) *Value {
+	if len(f.slab) == 0 {
+		f.slab = make([]Value, min(32+f.numValues/2, 512))
+	}
+	v := &f.slab[0]
+	f.slab = f.slab[1:]
+	*v = template
+	v.ID, v.Args = f.numValues, append(v.inline[:0], args...)
+	f.numValues++
+	return v
+}
+
+func (f *Func) constant(bits int64, float bool) *Value {
+	v := f.consts[constKey{bits, float}]
+	if v == nil {
+		v = f.newValue(Value{Op: OpConst, Aux: bits, Float: float})
+		f.consts[constKey{bits, float}] = v
+	}
+	return v
+}
+
+// Int and Float give constants.
+func (f *Func) Int(n int64) *Value     { return f.constant(n, false) }
+func (f *Func) Float(x float64) *Value { return f.constant(int64(math.Float64bits(x)), true) }
+
+// NewBlock makes a block that takes its place in the order when it is closed.
+func (f *Func) NewBlock() *Block {
+	f.numBlocks++
+	return &Block{ID: f.numBlocks}
+}
+
+// Close ends a block.
+func (f *Func) Close(b *Block, end End, succs ...*Block) {
+	b.End, b.Succs, b.index = end, succs, int32(len(f.Blocks))
+	for _, s := range succs {
+		s.Preds = append(s.Preds, b)
+	}
+	f.Blocks = append(f.Blocks, b)
+}
+
+// Add appends an operation to a block, unless a simpler value does as well. A guard
+// that cannot fail gives nil.
+func (f *Func) Add(b *Block, template Value, args ...*Value) *Value {
+	v := f.newValue(template, args...)
+	if simpler := f.simplify(v); simpler != v {
+		return simpler
+	}
+	v.Block, b.Values = b, append(b.Values, v)
+	return v
+}
+
+// NewPhi adds a phi with no arguments yet.
+func (f *Func) NewPhi(b *Block, float bool) *Value {
+	v := f.newValue(Value{Op: OpPhi, Float: float, Block: b})
+	b.Phis = append(b.Phis, v)
+	return v
+}
+
+// writes is the memory that the value may change.
+func (v *Value) writes() Alias {
+	switch v.Op {
+	case OpStore:
+		return v.Alias
+	case OpMacro:
+		return v.Macro.Writes
+	}
+	return 0
+}
+
+// reads is the memory that the value depends on.
+func (v *Value) reads() Alias {
+	switch v.Op {
+	case OpLoad:
+		return v.Alias
+	case OpMacro:
+		return v.Macro.Reads
+	}
+	return 0
+}
+
+// hasEffect reports whether the value must stay where it is, even if an equal one precedes.
+func (v *Value) hasEffect() bool { return v.Op == OpStore || v.Op == OpMacro && !v.Macro.Pure }

@@ -1,0 +1,198 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/jit/fast"
+	"github.com/tusker-php/tusker/internal/jit/hir"
+	"github.com/tusker-php/tusker/internal/jit/lir"
+	"github.com/tusker-php/tusker/internal/jit/profile"
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+// arguments lends the arguments of the current call.
+func (b *builder) arguments() []val {
+	args := make([]val, b.in.Ext)
+	for i := range args {
+		args[i] = b.get(b.index(b.in.A) + headerSlots + i)
+	}
+	return args
+}
+
+// dropCall empties the slots of the current call, and gives what they held, in the
+// order of release.
+func (b *builder) dropCall() []slot {
+	base := b.index(b.in.A)
+	slots := b.slots[base : base+headerSlots+int(b.in.Ext)]
+	held := slices.Concat(slots[headerSlots:], slots[receiverSlot:closureSlot+1])
+	clear(slots)
+	b.snapshot = nil
+	return slices.DeleteFunc(held, func(s slot) bool { return s.typ == 0 || s.borrowed || !s.counted() })
+}
+
+// callBuiltin calls a builtin's body directly, where the arguments are known to
+// need no coercion. They are only lent to it.
+func (b *builder) callBuiltin(fn *vm.Func) bool {
+	in, base, args := b.in, b.index(b.in.A), b.arguments()
+	if fn == b.Engine.Pass() {
+		b.deliver(fresh(b.constant(value.Null)), b.dropCall()...)
+		return true
+	}
+	if fn.ByRef != 0 || fn.Builtin.Traits&vm.SeesCounts != 0 || b.wide() || b.slots[base+flagsSlot].bits.Aux&int64(vm.Constructs) != 0 ||
+		len(args) < fn.Decl.Required || len(args) > fn.NumParams && !fn.Is(bytecode.Variadic) {
+		return false
+	}
+	var defaults []val
+	for i := len(args); i < fn.NumParams; i++ {
+		v, constant := fn.BuiltinDefault(i)
+		if !constant {
+			return false
+		}
+		defaults = append(defaults, b.constant(v))
+	}
+	first := base + headerSlots
+	for i, arg := range args {
+		c := fn.Checks[min(i, fn.NumParams)]
+		if c != nil && c.Decl.Special&bytecode.TypeCallable != 0 {
+			continue
+		}
+		checked, ok := b.conforming(arg, c)
+		if !ok {
+			return false
+		}
+		if checked.bits != arg.bits {
+			b.set(first+i, fresh(checked))
+		}
+	}
+	b.callOut()
+	for i := range args {
+		b.flush(first + i)
+	}
+	for i, v := range defaults {
+		b.write(b.frameCell(first+len(args)+i), v, 0)
+	}
+	b.writeHeader(base, 0)
+	b.linkHeader(base, b.frame, in.PC, in.Ext)
+	call := b.macroWithExit(hir.Macro{Name: fn.FullName(), Reads: hir.All, Writes: hir.All}, nil, func(e emitter, _ operands, _ lir.Label) (_, _ lir.Operand) {
+		return e.CallGo(fast.Go(goCallBody), lir.Ctx, e.Lea(lir.Mem(lir.FP, base*value.Size)), fast.Address(fn.Builtin)).Pair()
+	})
+	b.returned(fn, call, b.dropCall()...)
+	return true
+}
+
+func goCallBody(m *vm.VM, f *vm.Frame, body *vm.Builtin) (bits, tag uint64) {
+	m.SetFrame(f, 0)
+	result := body.Impl(m, f)
+	if m.Err() != nil {
+		m.Store(&result, value.Undef)
+	}
+	return result.Bits(), uint64(result.Tag())
+}
+
+// intrinsic builds a call of a builtin that is a few instructions for some types.
+func (b *builder) intrinsic(fn *vm.Func) bool {
+	if fn.Scope != nil || b.wide() {
+		return false
+	}
+	args := b.arguments()
+	var v val
+	var ok bool
+	switch name := fn.Builtin.Name; len(args) {
+	case 1:
+		v, ok = b.unaryIntrinsic(name, args[0])
+	case 2:
+		v, ok = b.binaryIntrinsic(name, args[0], args[1])
+	}
+	if !ok && fn.Builtin.Name == "substr" {
+		v, ok = b.substr(args)
+	}
+	if ok {
+		b.deliver(fresh(v), b.dropCall()...)
+	}
+	return ok
+}
+
+var typeTests = map[string]typ{
+	"is_null": profile.Null, "is_bool": profile.Bool, "is_int": profile.Int, "is_integer": profile.Int, "is_float": profile.Float,
+	"is_string": profile.String, "is_array": profile.Array, "is_object": profile.Object, "is_scalar": typ(value.TagScalar),
+}
+
+var roundings = map[string]lir.Op{"sqrt": lir.FSqrt, "floor": lir.FFloor, "ceil": lir.FCeil}
+
+func (b *builder) unaryIntrinsic(name string, x val) (val, bool) {
+	if !x.typ.In(profile.Any) {
+		return val{}, false
+	}
+	if t := typeTests[name]; t != 0 {
+		return b.boolean(b.is(x, t)), true
+	}
+	switch {
+	case (name == "count" || name == "sizeof") && x.typ.May(profile.Array):
+		return b.intVal(b.arrayLen(b.narrow(x, profile.Array).bits)), true
+	case name == "strlen" && x.typ.May(profile.String):
+		return b.intVal(b.stringLen(b.narrow(x, profile.String))), true
+	case name == "ord" && x.typ == profile.String:
+		return b.intVal(b.onlyByte(x)), true
+	case name == "chr" && x.typ == profile.Int:
+		b.guard(b.test(lir.BelowEq, x.bits, 255))
+		return b.char(x.bits), true
+	case roundings[name] != 0 && x.typ.In(profile.Number):
+		return b.floatVal(b.unary(roundings[name], b.float(x))), true
+	case name == "abs" && x.typ == profile.Float:
+		return b.floatVal(b.unary(lir.FAbs, b.float(x))), true
+	case name == "abs" && x.typ == profile.Int && !b.saw(profile.Overflows):
+		return b.intVal(b.choose(b.test(lir.Lt, x.bits, 0), b.checked(lir.Sub, b.int(0), x.bits), x.bits)), true
+	case name == "spl_object_id" && x.typ == profile.Object:
+		return b.intVal(b.load(x.bits, int(value.OffObjectID), 4, 0)), true
+	case name == "get_class" && x.typ == profile.Object:
+		v := b.typed(b.field(b.classOf(x), vm.OffClassName), profile.String)
+		v.frozen = true
+		return v, true
+	}
+	return val{}, false
+}
+
+func (b *builder) binaryIntrinsic(name string, x, y val) (val, bool) {
+	ints := x.typ == profile.Int && y.typ == profile.Int
+	switch {
+	case name == "intdiv" && ints:
+		return b.intVal(b.binary(lir.Div, x.bits, b.positiveDivisor(y.bits))), true
+	case (name == "min" || name == "max") && ints:
+		return b.intVal(b.choose(hir.Test{Cond: extremeCond(name, lir.Lt), X: x.bits, Y: y.bits}, x.bits, y.bits)), true
+	case (name == "min" || name == "max") && x.typ == profile.Float && y.typ == profile.Float:
+		p, q := b.float(x), b.float(y)
+		b.guard(hir.Test{Cond: lir.FOrdered, X: p, Y: q})
+		return b.floatVal(b.choose(hir.Test{Cond: extremeCond(name, lir.FLe), X: p, Y: q}, p, q)), true
+	case (name == "array_key_exists" || name == "key_exists") && x.typ.In(text) && y.typ == profile.Array:
+		profile.Set(b.site, profile.Hashed)
+		return b.boolean(b.is(b.fetch(b.find(y.bits, x), profile.Variable), profile.Undef).Not()), true
+	}
+	return val{}, false
+}
+
+func extremeCond(name string, forMin lir.Cond) lir.Cond {
+	if name == "max" {
+		return forMin.Swap()
+	}
+	return forMin
+}
+
+// substr serves a start within the string and a length that is not negative.
+func (b *builder) substr(args []val) (val, bool) {
+	if len(args) < 2 || len(args) > 3 || args[0].typ != profile.String || args[1].typ != profile.Int || args[len(args)-1].typ != profile.Int {
+		return val{}, false
+	}
+	length, start := b.stringLen(args[0]), args[1].bits
+	start = b.choose(b.test(lir.Lt, start, 0), b.binary(lir.Add, start, length), start)
+	b.guard(hir.Test{Cond: lir.BelowEq, X: start, Y: length})
+	n := b.binary(lir.Sub, length, start)
+	if len(args) == 3 {
+		want := args[2].bits
+		want = b.choose(b.test(lir.Lt, want, 0), b.binary(lir.Add, want, n), want)
+		b.guard(b.test(lir.Ge, want, 0))
+		n = b.choose(hir.Test{Cond: lir.Lt, X: want, Y: n}, want, n)
+	}
+	return b.typed(b.allocating("substr", 0, func(e emitter, a operands) lir.Operand { return e.Substring(a[0], a[1], a[2]) }, args[0].bits, start, n), profile.String), true
+}

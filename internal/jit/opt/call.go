@@ -1,0 +1,382 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/jit/deopt"
+	"github.com/tusker-php/tusker/internal/jit/hir"
+	"github.com/tusker-php/tusker/internal/jit/lir"
+	"github.com/tusker-php/tusker/internal/jit/profile"
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+// choice is a callee that a site has seen, when it has seen several.
+type choice struct {
+	fn    *vm.Func
+	class *vm.Class // of the receiver, if only one led here
+}
+
+// specializeCall is specialize for the instructions of calls.
+func (b *builder) specializeCall() bool {
+	switch in := b.in; in.Op {
+	case bytecode.InitFunc:
+		seen := b.site.Cache().Funcs()
+		if len(seen) == 0 || seen[0].Special || b.wide() {
+			return false
+		}
+		b.guardResolved(b.site.Slot, address(b, seen[0]))
+		b.open(b.index(in.Dst), b.callee(seen[0]), slot{}, slot{}, 0)
+		return true
+	case bytecode.InitMethod:
+		return b.initMethod()
+	case bytecode.InitStatic:
+		return b.initStatic()
+	case bytecode.InitDynamic:
+		return b.initClosure()
+	case bytecode.New:
+		return b.newObject()
+	case bytecode.JumpByRef:
+		if in.B != 0 || in.Ext >= 63 {
+			return false
+		}
+		b.fork(b.takesRef(in.A), func() { b.goTo(in.Target) }, func() {})
+		return true
+	case bytecode.Send:
+		return b.send()
+	case bytecode.Call:
+		return b.call()
+	case bytecode.Param:
+		return int(in.Ext) < b.frame.Func.NumParams && b.check(bytecode.MakeOperand(bytecode.Local, int(in.Ext)), b.frame.Func.Checks[in.Ext])
+	case bytecode.CheckReturn:
+		return in.A != 0 && b.check(in.A, b.frame.Func.Returns)
+	case bytecode.Return:
+		return b.leave()
+	}
+	return false
+}
+
+func (b *builder) callee(fn *vm.Func) val {
+	v := b.typed(address(b, fn), profile.Pointer)
+	v.fn = fn
+	return v
+}
+
+// open starts a call at a slot.
+func (b *builder) open(base int, callee val, receiver, closure slot, flags vm.FrameFlags) {
+	b.set(base+calleeSlot, slot{val: callee, header: true})
+	b.set(base+receiverSlot, receiver)
+	b.set(base+closureSlot, closure)
+	b.set(base+flagsSlot, fresh(b.constant(value.Int(uint32(flags)))))
+}
+
+// among gives a callee that is found at run time, and notes the likely ones.
+func (b *builder) among(fn *hir.Value, likely []choice) val {
+	if b.choices == nil {
+		b.choices = map[*hir.Value][]choice{}
+	}
+	b.choices[fn] = likely
+	return b.typed(fn, profile.Pointer)
+}
+
+func (b *builder) initMethod() bool {
+	in, cache := b.in, b.site.Cache()
+	o, ok := b.read(in.A, profile.Object)
+	if !ok || cache == nil {
+		return false
+	}
+	seen := cache.Members()
+	var callee val
+	switch fn := b.frame.Func.KnownMethod(in, o.class); {
+	case fn != nil:
+		callee = b.callee(fn)
+	case len(seen) == 0 || o.class != nil:
+		return false
+	case len(seen) == 1 && !b.wide():
+		o, callee = b.guardClass(o, seen[0].Class), b.callee(seen[0].Method)
+	default:
+		callee = b.methodOf(b.classOf(o), seen, cache.Full != 0)
+	}
+	b.open(b.index(in.Dst), callee, b.take(in.A, o), slot{}, 0)
+	return true
+}
+
+// methodOf finds the site's method in a class that varies.
+func (b *builder) methodOf(class *hir.Value, seen []*vm.Member, more bool) val {
+	var likely []choice
+	for _, m := range seen {
+		if i := slices.IndexFunc(likely, func(c choice) bool { return c.fn == m.Method }); i >= 0 {
+			likely[i].class = nil
+		} else {
+			likely = append(likely, choice{m.Method, m.Class})
+		}
+	}
+	if more || b.wide() {
+		if len(likely) > 1 {
+			likely = nil
+		} else {
+			likely[0].class = nil
+		}
+		return b.among(b.field(b.anyMember(class), vm.OffMemberMethod), likely)
+	}
+	fn := b.macroWithExit(hir.Macro{Name: "pick method"}, b.retry(0), func(e emitter, a operands, other lir.Label) (fn, _ lir.Operand) {
+		fn = e.NewInt()
+		done := e.NewLabel()
+		for _, m := range seen {
+			e.Move(fn, lir.Imm(value.Address(m.Method)))
+			e.Branch(lir.Eq, a[0], lir.Imm(value.Address(m.Class)), done)
+		}
+		e.Jump(other)
+		e.Bind(done)
+		return fn, none
+	}, class)
+	if len(likely) == 1 {
+		return b.callee(likely[0].fn)
+	}
+	return b.among(fn, append(likely, choice{}))
+}
+
+// closed reports whether a list of choices is complete; it then ends with an empty one.
+func closed(choices []choice) bool { return len(choices) > 0 && choices[len(choices)-1].fn == nil }
+
+func (b *builder) initStatic() bool {
+	in, caller := b.in, b.frame.Func
+	forwards := in.A.Kind() == bytecode.Scope
+	if forwards && !caller.IsMethod() {
+		return false
+	}
+	m, ok := b.staticClass()
+	if !ok {
+		return b.initLateStatic()
+	}
+	var receiver slot
+	switch {
+	case !m.Method.Is(bytecode.Static):
+		if !caller.IsMethod() || caller.Is(bytecode.Static) || !caller.Scope.Extends(m.Class) {
+			return false
+		}
+		receiver = b.copyOf(b.this())
+	case forwards:
+		receiver = fresh(b.typed(b.plus(b.calledClass(), 1), profile.Pointer))
+	default:
+		receiver = fresh(b.typed(b.plus(address(b, m.Class), 1), profile.Pointer))
+	}
+	b.consume(in.A)
+	b.open(b.index(in.Dst), b.callee(m.Method), receiver, slot{}, 0)
+	return true
+}
+
+// initLateStatic serves static::f() where the class varies. A static method is
+// static in every subclass.
+func (b *builder) initLateStatic() bool {
+	in, cache, caller := b.in, b.site.Cache(), b.frame.Func
+	if cache == nil || in.A != bytecode.MakeOperand(bytecode.Scope, bytecode.ScopeStatic) || len(cache.Members()) == 0 || in.B == 0 {
+		return false
+	}
+	if own := caller.Scope.Method(caller.Decl.Consts[in.B.Index()].View()); own == nil || !own.Is(bytecode.Static) || own.Is(bytecode.Private) {
+		return false
+	}
+	class := b.calledClass()
+	callee := b.methodOf(class, cache.Members(), cache.Full != 0)
+	b.open(b.index(in.Dst), callee, fresh(b.typed(b.plus(class, 1), profile.Pointer)), slot{}, 0)
+	return true
+}
+
+func (b *builder) initClosure() bool {
+	in, class := b.in, b.Engine.ClosureClassCell().Load()
+	closure, ok := b.read(in.A, profile.Object)
+	if !ok || class == nil || b.wide() || closure.class != nil && closure.class != class {
+		return false
+	}
+	closure = b.guardClass(closure, class)
+	fn := b.field(closure.bits, int32(objectCell(closure, vm.ClosureFunc).offset))
+	var callee val
+	switch seen := b.site.Cache().Funcs(); {
+	case closure.fn != nil:
+		callee = b.callee(closure.fn)
+	case len(seen) == 1:
+		b.guard(hir.Test{Cond: lir.Eq, X: fn, Y: address(b, seen[0])})
+		callee = b.callee(seen[0])
+	default:
+		b.guard(b.test(lir.Eq, b.load(fn, int(vm.OffFuncSpecial), 1, 0), 0))
+		var likely []choice
+		for _, fn := range seen {
+			if b.site.Cache().Full == 0 && !fn.Special {
+				likely = append(likely, choice{fn: fn})
+			}
+		}
+		callee = b.among(fn, likely)
+	}
+	if callee.fn != nil && callee.fn.Special {
+		return false
+	}
+	receiver := b.typed(b.field(closure.bits, int32(objectCell(closure, vm.ClosureThis).offset)), profile.Pointer)
+	b.open(b.index(in.Dst), callee, fresh(receiver), b.take(in.A, closure), vm.Dynamic)
+	return true
+}
+
+// calleeOf gives the function of the pending call at a slot.
+func (b *builder) calleeOf(base int) *hir.Value {
+	if s := b.slots[base]; !s.lazy {
+		return s.bits
+	}
+	return b.load(b.g.Frame, base*value.Size+int(vm.OffFrameFunc), 8, hir.Frames)
+}
+
+// takesRef tests whether a pending call takes the instruction's argument by reference.
+func (b *builder) takesRef(pending bytecode.Operand) hir.Test {
+	header, i := b.slots[b.index(pending)], int(b.in.Ext)
+	if header.fn != nil {
+		return b.always(header.fn.TakesRef(i))
+	}
+	choices := b.choices[header.bits]
+	if closed(choices) && !slices.ContainsFunc(choices, func(c choice) bool { return c.fn != nil && c.fn.TakesRef(i) }) {
+		return b.always(false)
+	}
+	return b.test(lir.TestNonZero, b.load(b.calleeOf(b.index(pending)), int(vm.OffFuncByRef)+i/8, 1, 0), 1<<(i%8))
+}
+
+func (b *builder) send() bool {
+	in := b.in
+	if in.Ext >= 63 {
+		return false
+	}
+	byRef := b.takesRef(in.B)
+	if holds, known := byRef.Decide(); known && holds {
+		if !in.A.InFrame() || in.A.Kind() == bytecode.Temp && in.Mode == bytecode.Plain {
+			return false
+		}
+		v := b.get(b.index(in.A))
+		if v.typ != profile.Ref && (!v.typ.May(profile.Ref) || b.wide() || !typ(b.site.A).May(profile.Ref)) {
+			return false
+		}
+		b.define(b.take(in.A, b.narrow(v, profile.Ref)))
+		return true
+	} else if !known && b.wide() || in.Mode == bytecode.ByRef {
+		return false
+	}
+	b.guard(byRef.Not())
+	v, ok := b.readAny(in.A)
+	if ok {
+		b.define(b.take(in.A, v))
+	}
+	return ok
+}
+
+// check serves a parameter or a result, which it coerces in place.
+func (b *builder) check(o bytecode.Operand, c *vm.Check) bool {
+	i := b.index(o)
+	if c == nil && b.slots[i].typ.May(profile.Ref) {
+		b.narrow(b.get(i), profile.Any|profile.Ref)
+		return true
+	}
+	v, ok := b.readAny(o)
+	if !ok {
+		return false
+	}
+	checked, ok := b.conforming(v, c)
+	if ok && checked.bits != v.bits {
+		if ok = b.slots[i].bits == v.bits; ok {
+			b.set(i, fresh(checked))
+		}
+	}
+	return ok
+}
+
+func (b *builder) call() bool {
+	base := b.index(b.in.A)
+	header := b.slots[base]
+	switch {
+	case b.in.Mode == bytecode.ByRef || typ(b.site.R).May(profile.Ref) || header.lazy && b.saw(profile.Slow):
+		return false
+	case header.lazy:
+		flags := b.load(b.g.Frame, base*value.Size+int(vm.OffFrameFlags), 4, hir.Frames)
+		b.guard(b.test(lir.TestZero, flags, int64(vm.Announces)))
+		b.callFrame(nil)
+	case header.fn != nil:
+		b.callKnown(header.fn)
+	default:
+		b.dispatch(b.choices[header.bits])
+	}
+	return true
+}
+
+// dispatch calls the first of the choices that is the callee.
+func (b *builder) dispatch(choices []choice) {
+	base := b.index(b.in.A)
+	if len(choices) == 0 || !slices.ContainsFunc(choices, func(c choice) bool { return c.fn != nil && b.inlineSite(c.fn) != nil }) {
+		b.callFrame(nil)
+		return
+	}
+	c := choices[0]
+	call := func() {
+		b.set(base, slot{val: b.callee(c.fn), header: true})
+		if receiver := b.slots[base+receiverSlot].val; c.class != nil && receiver.typ == profile.Object {
+			receiver.class = c.class
+			b.refine(receiver)
+		}
+		b.callKnown(c.fn)
+	}
+	if closed(choices) && len(choices) == 2 {
+		call()
+		return
+	}
+	b.fork(hir.Test{Cond: lir.Eq, X: b.slots[base].bits, Y: address(b, c.fn)}, call, func() { b.dispatch(choices[1:]) })
+}
+
+func (b *builder) callKnown(fn *vm.Func) {
+	switch {
+	case fn.Builtin != nil:
+		if !b.intrinsic(fn) && !b.callBuiltin(fn) {
+			b.callFrame(fn)
+		}
+	case b.inlineSite(fn) != nil:
+		b.inline(b.inlineSite(fn))
+	default:
+		b.callFrame(fn)
+	}
+}
+
+// callFrame makes a real call; fn is nil if the callee is not known.
+func (b *builder) callFrame(fn *vm.Func) {
+	in, base := b.in, b.index(b.in.A)
+	callee, end := b.calleeOf(base), base+headerSlots+int(in.Ext)
+	for i := base + headerSlots; i < end; i++ {
+		b.surrender(i)
+	}
+	clear(b.slots[base+headerSlots : end])
+	b.callOut()
+	b.surrenderHeader(base, base)
+	b.linkHeader(base, b.frame, in.PC, in.Ext)
+	b.set(base, slot{})
+	b.secure(profile.Counted, -1) // the header anchors nothing any more
+	b.returned(fn, b.macroWithExit(hir.Macro{Name: "call", Reads: hir.All, Writes: hir.All}, nil, func(e emitter, a operands, _ lir.Label) (_, _ lir.Operand) {
+		return e.Call(lir.Mem(a[0], vm.OffFuncEntry), base*value.Size).Pair()
+	}, callee))
+}
+
+// returned ends a call whose results are those of a macro, and which leaves values to release.
+func (b *builder) returned(fn *vm.Func, call *hir.Value, orphans ...slot) {
+	v := b.pair(call, profile.Variable)
+	if fn != nil && fn.Returns != nil && !fn.Tentative && !fn.Is(bytecode.ReturnsRef) {
+		v = declared(v, fn.Returns)
+		v.typ = typ(fn.Returns.ResultTags()) | profile.Undef
+	}
+	want := b.guessLoosely(b.site.R, v, profile.Any)
+	s := b.capture(deopt.Orphan, orphans...)
+	s.add(b, 0, deopt.Result, fresh(v))
+	b.guardWith(b.is(v, want), b.exitHere(deopt.Returned, s))
+	if v.typ &= want; v.typ == 0 {
+		v.typ = profile.Null
+	}
+	b.deliver(fresh(v), orphans...)
+}
+
+// deliver makes s the result of the call.
+func (b *builder) deliver(s slot, orphans ...slot) {
+	if b.define(s); b.in.Dst == 0 {
+		orphans = append(orphans, s)
+	}
+	b.finish(orphans...)
+}

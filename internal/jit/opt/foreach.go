@@ -1,0 +1,80 @@
+package opt
+
+import (
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/jit/hir"
+	"github.com/tusker-php/tusker/internal/jit/lir"
+	"github.com/tusker-php/tusker/internal/jit/profile"
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+func (b *builder) iterInit() bool {
+	in := b.in
+	if in.Mode == bytecode.ByRef {
+		return false
+	}
+	a, ok := b.read(in.A, profile.Array)
+	if ok {
+		b.define(b.take(in.A, a))
+		b.set(b.index(in.Dst)+1, fresh(b.constant(value.Int(0))))
+	}
+	return ok
+}
+
+func (b *builder) iterNext() bool {
+	in, subject := b.in, b.index(b.in.A)
+	state := b.get(subject + 1)
+	switch {
+	case in.Mode == bytecode.ByRef:
+		return false
+	case state.typ != profile.Int && typ(b.site.A).May(profile.Any&^profile.Array) || !state.typ.May(profile.Int):
+		return b.nextOfGenerator()
+	}
+	pos := b.narrow(state, profile.Int).bits
+	a := b.get(subject)
+	a.typ = profile.Array // as the state is an int
+	b.refine(a)
+	lists, hashes := b.saw(profile.Listed), b.saw(profile.Hashed)
+	listLen, hashLen := b.listLen(a.bits), b.hashLen(a.bits)
+	inHash, end := b.test(lir.Ne, hashLen, 0), b.binary(lir.Add, listLen, hashLen)
+	switch {
+	case !hashes:
+		b.guardCase(inHash.Not(), profile.Hashed)
+		inHash, end = b.always(false), listLen
+	case !lists:
+		b.guardCase(b.test(lir.Eq, listLen, 0), profile.Listed)
+		inHash, end = b.always(true), hashLen
+	}
+	if b.saw(profile.Slow) || b.wide() { // holes or references
+		profile.Set(b.site, profile.Refs)
+		pos = b.pure("seek", hir.Headers|hir.Elements.Tags(), func(e emitter, a operands) lir.Operand { return e.Seek(a[0], a[1]) }, a.bits, pos)
+	}
+	b.fork(hir.Test{Cond: lir.AboveEq, X: pos, Y: end}, func() { b.goTo(in.Target) }, func() {
+		entry := b.position(a.bits, pos, b.choose(inHash, b.int(value.BucketSize/8), b.int(value.Size/8)))
+		v := b.loaded(b.fetch(element(entry), profile.Variable), profile.Any, 0)
+		if in.Ext == 1 {
+			b.set(b.index(in.Dst)+1, b.copyOf(b.keyAt(entry, pos, inHash)))
+		}
+		b.set(subject+1, fresh(b.intVal(b.plus(pos, 1))))
+		b.define(b.copyOf(v))
+	})
+	return true
+}
+
+func (b *builder) keyAt(entry, pos *hir.Value, inHash hir.Test) val {
+	if holds, known := inHash.Decide(); known && !holds {
+		return b.intVal(pos)
+	}
+	key := b.pair(b.macroWithExit(hir.Macro{Name: "key", Reads: hir.Headers, Pure: true}, nil, func(e emitter, a operands, _ lir.Label) (bits, tag lir.Operand) {
+		bits, tag = e.Load(a[1]), e.Load(lir.Imm(value.TagInt))
+		e.If(lir.Ne, a[2], lir.Imm(0), func() {
+			stored := e.BucketKey(a[0])
+			e.Move(bits, stored.Bits)
+			e.Move(tag, stored.Tag)
+		})
+		return bits, tag
+	}, entry, pos, b.truthValue(inHash)), text)
+	return b.narrow(key, b.guessLoosely(b.site.B, key, text))
+}
+
+func (b *builder) nextOfGenerator() bool { return false }

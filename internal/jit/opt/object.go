@@ -1,0 +1,422 @@
+package opt
+
+import (
+	"slices"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/jit/fast"
+	"github.com/tusker-php/tusker/internal/jit/hir"
+	"github.com/tusker-php/tusker/internal/jit/lir"
+	"github.com/tusker-php/tusker/internal/jit/profile"
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+// member is a property's vm.Member: known now, found at run time, or neither for
+// what is no property.
+type member struct {
+	*vm.Member
+	record *hir.Value
+}
+
+func (m member) restricts() bool { return m.record != nil || m.Member != nil && m.Prop.Check != nil }
+
+func (m member) accepts() typ {
+	if m.Member == nil {
+		return 0
+	}
+	return typ(m.Accept)
+}
+
+func (m member) updatable() bool { return m.Member == nil || m.Overwrite&value.TagAny != 0 }
+
+// overwritableTypes gives what a cell may hold for a write to go ahead.
+func (b *builder) overwritableTypes(m member, old val) typ {
+	switch {
+	case m.Member != nil:
+		return typ(m.Overwrite)
+	case m.record != nil:
+		b.guard(hir.Test{Cond: lir.TestNonZero, X: b.tagOf(old), Y: b.load(m.record, int(vm.OffMemberOver), 4, 0)})
+		return profile.Any | profile.Uninit
+	}
+	return profile.Any
+}
+
+// accepted guards that a property takes v as it is, or converts it.
+func (b *builder) accepted(m member, v val) (val, bool) {
+	switch {
+	case m.Member != nil:
+		return b.conforming(v, m.Prop.Check)
+	case m.record != nil:
+		b.guard(hir.Test{Cond: lir.TestNonZero, X: b.tagOf(v), Y: b.load(m.record, int(vm.OffMemberAccept), 4, 0)})
+	}
+	return v, true
+}
+
+// conforming guards that v has a declared type, or converts an int to a float.
+func (b *builder) conforming(v val, c *vm.Check) (val, bool) {
+	if c == nil {
+		return v, true
+	}
+	tags := typ(c.Tags)
+	if v.typ.In(profile.Number) && v.typ.May(profile.Int) && tags&profile.Number == profile.Float {
+		return b.floatVal(b.float(v)), true
+	}
+	needsClass := v.typ.May(profile.Object) && !tags.May(profile.Object)
+	name := b.acceptingName(v, c)
+	if needsClass && name != nil {
+		tags |= profile.Object
+	}
+	if !v.typ.May(tags) || !v.typ.In(tags) && b.wide() && b.saw(profile.Slow) {
+		return v, false
+	}
+	if v = b.narrow(v, tags); needsClass && name != nil && v.typ.May(profile.Object) && !v.knownInstance(name) {
+		b.macroWithExit(hir.Macro{Name: "guard instance", Pure: true}, b.retry(0), func(e emitter, a operands, exit lir.Label) (_, _ lir.Operand) {
+			other := e.NewLabel()
+			e.Unless(lowered(a, v.typ), profile.Object, other)
+			e.Branch(lir.Ne|lir.W32, e.Ancestor(e.Load(fast.ClassOf(a[0])), a[2]), a[2], exit)
+			e.Bind(other)
+			return none, none
+		}, append(b.words(v), b.int(int64(name.Slot)))...)
+		v.isa = name
+		b.refine(v)
+	}
+	return v, true
+}
+
+// acceptingName picks the class of a type that an object is expected to be of.
+func (b *builder) acceptingName(v val, c *vm.Check) *vm.Name {
+	for _, group := range c.Classes {
+		if len(group) == 1 && v.knownInstance(group[0]) {
+			return group[0]
+		}
+	}
+	switch special := c.Decl.Special; {
+	case c.SoleClass() != nil:
+		return c.SoleClass()
+	case special&bytecode.TypeCallable != 0:
+		return b.Engine.ClassName("Closure")
+	case special&bytecode.TypeStatic != 0 && b.frame.Func.IsMethod() && v.bits == b.this().bits:
+		return v.isa
+	}
+	return nil
+}
+
+func (v val) knownInstance(name *vm.Name) bool {
+	return v.isa == name || v.class != nil && v.class.Is(name)
+}
+
+// declared gives v what its declared type says of its class.
+func declared(v val, c *vm.Check) val {
+	if c != nil && len(c.Classes) == 1 && c.Tags&value.TagObject == 0 && c.Decl.Special == 0 && c.Classes[0][0].Aliased.Load() == 0 {
+		v.isa = c.Classes[0][0]
+	}
+	return v
+}
+
+func (b *builder) classOf(o val) *hir.Value {
+	if o.class != nil {
+		return address(b, o.class)
+	}
+	return b.field(o.bits, value.OffObjectClass)
+}
+
+func (b *builder) guardClass(o val, class *vm.Class) val {
+	b.guard(hir.Test{Cond: lir.Eq, X: b.classOf(o), Y: address(b, class)})
+	o.class = class
+	return b.refine(o)
+}
+
+// guardResolved guards that a name means a record in this VM. Once it does, that lasts.
+func (b *builder) guardResolved(s vm.Slot, record *hir.Value) {
+	c := b.vmCell(s, 0)
+	b.guard(hir.Test{Cond: lir.Eq, X: b.field(c.base, int32(c.offset)), Y: record})
+}
+
+// anyMember finds the site's member in a class that is not known now.
+func (b *builder) anyMember(class *hir.Value) *hir.Value {
+	return b.macroWithExit(hir.Macro{Name: "member", Pure: true}, b.retry(0), func(e emitter, a operands, missing lir.Label) (_, _ lir.Operand) {
+		return e.AnyMember(b.Engine, a[1], a[0], missing), none
+	}, class, b.int(int64(b.site.Cache().ID)))
+}
+
+// property gives the cell of the instruction's property in an object.
+func (b *builder) property(o val) (place, bool) {
+	in, fn, cache := b.in, b.frame.Func, b.site.Cache()
+	if cache == nil {
+		return place{}, false
+	}
+	at := func(m *vm.Member) (place, bool) {
+		return place{slot: -1, cell: cell{o.bits, int(m.Offset), hir.Prop(m.Offset)}, member: member{Member: m}}, true
+	}
+	if m, ok := fn.OwnProperty(in); ok {
+		return at(&m)
+	}
+	if o.class != nil {
+		if m, ok := fn.PlainProperty(in, o.class); ok {
+			return at(&m)
+		}
+		return place{}, false
+	}
+	seen := cache.Members()
+	switch {
+	case len(seen) == 0:
+		return place{}, false
+	case len(seen) == 1 && !b.wide():
+		b.guardClass(o, seen[0].Class)
+		return at(seen[0])
+	}
+	// Where one class declares it for all that were seen, its slot serves every subclass.
+	if root := seen[0].Prop.Prototype.Class; !b.wide() && !slices.ContainsFunc(seen, func(m *vm.Member) bool { return m.Prop.Prototype.Class != root }) {
+		if m, ok := fn.PlainProperty(in, root); ok && m.Offset == seen[0].Offset {
+			b.guardResolved(root.Key.Slot, address(b, root))
+			b.guard(b.isInstance(o, root.Key))
+			return at(&m)
+		}
+	}
+	record := b.anyMember(b.classOf(o))
+	base := b.binary(lir.Add, o.bits, b.load(record, int(vm.OffMemberOffset), 4, 0))
+	return place{slot: -1, cell: cell{base, 0, hir.Props}, member: member{record: record}}, true
+}
+
+// writtenProperty is property for the place A.
+func (b *builder) writtenProperty() (place, bool) {
+	in := b.in
+	var o val
+	ok := true
+	if in.A.Kind() == bytecode.Temp && b.get(b.index(in.A)).typ.May(profile.Pointer) {
+		var p place
+		if p, ok = b.placeA(); !ok || typ(b.site.A).May(profile.Any&^profile.Object) {
+			return place{}, false
+		}
+		o = b.narrow(b.held(p), profile.Object)
+	} else if o, ok = b.read(in.A, profile.Object); !ok {
+		return place{}, false
+	}
+	p, ok := b.property(o)
+	if ok && p.member.record != nil && in.Op != bytecode.AssignProp {
+		b.overwritableTypes(p.member, b.held(p))
+	}
+	return p, ok
+}
+
+// staticClass gives the class operand A if it is known, or else expected, to be one class.
+func (b *builder) staticClass() (*vm.Member, bool) {
+	cache := b.site.Cache()
+	if cache == nil || len(cache.Members()) != 1 {
+		return nil, false
+	}
+	m := cache.Members()[0]
+	class, ok := b.classOperand(m.Class)
+	if ok {
+		b.guard(hir.Test{Cond: lir.Eq, X: class, Y: address(b, m.Class)})
+	}
+	return m, ok
+}
+
+// classOperand gives the class A; a name is guarded to mean expected.
+func (b *builder) classOperand(expected *vm.Class) (*hir.Value, bool) {
+	o, fn := vm.ClassOperand(b.in), b.frame.Func
+	switch class := fn.FixedClass(o); {
+	case class != nil:
+		return address(b, class), true
+	case o.Kind() == bytecode.Const:
+		b.guardResolved(b.site.Slot, address(b, expected))
+		return address(b, expected), true
+	case o.Kind() != bytecode.Scope:
+		return b.get(b.index(o)).bits, true
+	case o.Index() == bytecode.ScopeStatic && fn.IsMethod():
+		return b.calledClass(), true
+	}
+	return nil, false
+}
+
+func (b *builder) calledClass() *hir.Value {
+	fn, this := b.frame.Func, b.this()
+	switch {
+	case fn.Scope.Flags.Has(bytecode.Final):
+		return address(b, fn.Scope)
+	case fn.Is(bytecode.Static):
+		return b.plus(this.bits, -1)
+	}
+	return b.classOf(this)
+}
+
+func (b *builder) staticPlace() (place, bool) {
+	m, ok := b.staticClass()
+	if !ok {
+		return place{}, false
+	}
+	return place{slot: -1, cell: b.vmCell(m.Prop.Storage, hir.Statics), member: member{Member: m}}, true
+}
+
+func (b *builder) readProp() bool {
+	in := b.in
+	var p place
+	var ok bool
+	if in.Op == bytecode.FetchStatic || in.Op == bytecode.IssetStatic {
+		p, ok = b.staticPlace()
+	} else if o, isObject := b.read(in.A, profile.Object); isObject {
+		p, ok = b.property(o)
+	}
+	if !ok {
+		return false
+	}
+	v := b.held(p)
+	if m := p.member.Member; m != nil && m.Prop.Check != nil {
+		v = declared(v, m.Prop.Check)
+		if c := m.Prop.Check; len(c.Classes) == 0 {
+			v.typ &= typ(c.Tags) | ^profile.Any
+		}
+	}
+	return b.fetched(v, false)
+}
+
+func (b *builder) propPlace() bool {
+	in := b.in
+	locate := b.writtenProperty
+	if in.Op == bytecode.StaticPlace {
+		locate = b.staticPlace
+	}
+	// The place would dangle if releasing the object freed it.
+	if in.Ext == bytecode.UseRef || in.A.Kind() == bytecode.Temp && b.slots[b.index(in.A)].typ.In(profile.Any) {
+		return false
+	}
+	p, ok := locate()
+	if !ok {
+		return false
+	}
+	allowed := profile.Array | profile.Object
+	if m := p.member.Member; m != nil {
+		allowed &= typ(m.Overwrite)
+	}
+	v := b.held(p)
+	b.narrow(v, b.guess(b.site.R, v, allowed))
+	return b.result(b.pointerTo(p.cell))
+}
+
+func (b *builder) fetchConstant() bool {
+	s := b.site.Slot
+	if b.in.Op == bytecode.ClassConst {
+		m, ok := b.staticClass()
+		if !ok {
+			return false
+		}
+		if k := m.Const; k.Check == nil && !k.Flags.Has(bytecode.EnumCase) && k.Decl.Value.Code == nil {
+			return b.result(fresh(b.constant(k.Decl.Value.Value)))
+		}
+		s = m.Const.Slot
+	}
+	return b.fetched(b.fetch(b.vmCell(s, 0), profile.Any|profile.Undef), false)
+}
+
+func (b *builder) isInstance(o val, name *vm.Name) hir.Test {
+	if o.knownInstance(name) || o.class != nil {
+		return b.always(o.knownInstance(name))
+	}
+	key := int64(name.Slot)
+	return b.test(lir.Eq, b.pure("ancestor", 0, func(e emitter, a operands) lir.Operand { return e.Ancestor(a[0], a[1]) }, b.classOf(o), b.int(key)), key)
+}
+
+func (b *builder) instanceOf() bool {
+	name := b.site.Name()
+	if class := b.frame.Func.FixedClass(b.in.B); class != nil {
+		name = class.Key
+	}
+	v, ok := b.readAny(b.in.A)
+	if !ok || name == nil {
+		return false
+	}
+	if !v.typ.May(profile.Object) {
+		return b.result(fresh(b.constant(value.False)))
+	}
+	b.guard(b.test(lir.Eq, b.load(address(b, &name.Aliased), 0, 4, hir.Runtime), 0))
+	if v.typ == profile.Object {
+		return b.result(fresh(b.boolean(b.isInstance(v, name))))
+	}
+	found := b.pure("ancestor if object", 0, func(e emitter, a operands) lir.Operand {
+		found := e.Load(lir.Imm(0))
+		e.If(lir.Eq|lir.W32, a[1], lir.Imm(value.TagObject), func() { e.Move(found, e.Ancestor(e.Load(fast.ClassOf(a[0])), a[2])) })
+		return found
+	}, append(b.words(v), b.int(int64(name.Slot)))...)
+	return b.result(fresh(b.boolean(b.test(lir.Eq, found, int64(name.Slot)))))
+}
+
+func (b *builder) allocObject(class *vm.Class, slots int) val {
+	o := b.typed(b.allocating("new", 0, func(e emitter, _ operands) lir.Operand {
+		return e.AllocObject(fast.Address(class), lir.Imm(class.ObjectFlags), lir.Imm(slots))
+	}), profile.Object)
+	o.class = class
+	return o
+}
+
+func objectCell(o val, i int) cell {
+	offset := value.OffObjectSlots + i*value.Size
+	return cell{o.bits, offset, hir.Prop(int32(offset))}
+}
+
+func (b *builder) newObject() bool {
+	m, ok := b.staticClass()
+	if !ok || !m.Class.PlainNew() || m.Class.NumSlots > fast.MaxInlineSlots {
+		return false
+	}
+	class := m.Class
+	ready := b.vmCell(class.Ready, 0)
+	defaults := b.field(ready.base, int32(ready.offset))
+	b.guard(b.test(lir.Ne, defaults, 0))
+	if class.Template == nil {
+		b.guard(b.test(lir.TestZero, defaults, 1))
+	}
+	o := b.allocObject(class, int(class.NumSlots))
+	for i := range int(class.NumSlots) {
+		v := b.fetch(cell{defaults, i * value.Size, 0}, profile.Everything)
+		if class.Template != nil {
+			v = b.constant(class.Template[i])
+		}
+		b.write(objectCell(o, i), v, 0)
+	}
+	b.consume(b.in.A)
+	b.define(fresh(o))
+	// The result keeps the object alive, so the call's receiver is only a word.
+	o.typ, o.tag = profile.Pointer, b.int(int64(value.TagPointer))
+	b.open(b.index(b.in.Dst)+1, b.callee(m.Method), fresh(o), slot{}, vm.Constructs)
+	return true
+}
+
+func (b *builder) makeClosure() bool {
+	f := b.frame
+	child, class := f.Func.Child(int(b.in.Ext)), b.Engine.ClosureClassCell().Load()
+	bound := f.Func.Scope != nil
+	if class == nil || child.ClosureSlots() > fast.MaxInlineSlots || bound && !f.Func.IsMethod() || b.wide() {
+		return false
+	}
+	slots := make([]val, child.ClosureSlots())
+	for i := range slots {
+		slots[i] = b.undefined().val
+	}
+	for i, capture := range child.Decl.Captures {
+		v, allowed := b.get(f.local(capture.Outer)), profile.Any
+		if capture.ByRef {
+			allowed = profile.Ref
+		} else if v, _ = b.throughRef(v, 0); capture.Implicit {
+			allowed |= profile.Undef
+		}
+		if !v.typ.May(allowed) {
+			return false
+		}
+		slots[vm.ClosureCaptures+i] = b.narrow(v, allowed)
+	}
+	slots[vm.ClosureFunc], slots[vm.ClosureThis] = b.typed(address(b, child), profile.Pointer), b.typed(b.int(0), profile.Pointer)
+	if bound && (child.Is(bytecode.Static) || f.Func.Is(bytecode.Static)) {
+		slots[vm.ClosureThis].bits = b.plus(b.calledClass(), 1)
+	} else if bound {
+		slots[vm.ClosureThis] = b.this()
+	}
+	o := b.allocObject(class, len(slots))
+	o.fn = child
+	for i, v := range slots {
+		b.write(cell{o.bits, objectCell(o, i).offset, 0}, b.owned(b.copyOf(v)), 0)
+	}
+	b.define(fresh(o))
+	return true
+}
