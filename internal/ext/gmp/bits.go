@@ -30,7 +30,7 @@ func checkBitIndex(m *vm.VM, index int64) error {
 
 //php:func gmp_setbit(GMP $num, int $index, bool $value = true): void
 func setBit(m *vm.VM, o *value.Object, index int64, on bool) error {
-	n, err := &vm.StateOf[integer](m, o).Int, checkBitIndex(m, index)
+	n, err := vm.StateOf[integer](m, o).big(), checkBitIndex(m, index)
 	if err == nil && on != (n.Bit(int(index)) != 0) {
 		reserveBits(m, float64(index))
 		n.SetBit(n, int(index), 1-n.Bit(int(index)))

@@ -88,7 +88,7 @@ func parse(text string, base int) *big.Int {
 func bigOf(m *vm.VM, v value.Value, base int) *big.Int {
 	switch {
 	case v.IsObject():
-		return &vm.StateOf[integer](m, v.Obj()).Int
+		return vm.StateOf[integer](m, v.Obj()).big()
 	case v.IsInt():
 		return big.NewInt(v.Int())
 	}

@@ -14,18 +14,28 @@ import (
 //php:handlers handlers
 var handlers = vm.Handlers{Properties: properties, Cast: cast, Compare: compareValues, Operate: operate}
 
-type integer struct{ big.Int }
+type integer big.Int
 
-func (n *integer) Clone(*vm.VM) any {
-	clone := new(integer)
-	clone.Set(&n.Int)
-	return clone
+func (n *integer) big() *big.Int { return (*big.Int)(n) }
+
+func (n *integer) Clone(*vm.VM) any { return (*integer)(new(big.Int).Set(n.big())) }
+
+var classes vm.Key[*vm.Class]
+
+func class(m *vm.VM) *vm.Class {
+	c := classes.Get(m)
+	if *c == nil {
+		*c = m.BuiltinClass("GMP")
+	}
+	return *c
 }
+
+func isGMP(m *vm.VM, v value.Value) bool { return v.IsObject() && vm.ClassOf(v.Obj()) == class(m) }
 
 // wrap takes n.
 func wrap(m *vm.VM, n *big.Int) *value.Object {
-	o := m.NewObject("GMP")
-	m.SetState(o, &integer{*n})
+	o := m.AllocObject(value.Address(class(m)), 0, 0)
+	m.SetState(o, (*integer)(n))
 	return o
 }
 
@@ -33,14 +43,14 @@ func wrap(m *vm.VM, n *big.Int) *value.Object {
 func (n *integer) construct(m *vm.VM, v value.Value, base int64) error {
 	x, err := initial(m, v, base)
 	if err == nil {
-		n.Set(x)
+		n.big().Set(x)
 	}
 	return err
 }
 
 //php:method GMP public function __serialize(): array
 func (n *integer) serialize(m *vm.VM, this *value.Object) *value.Array {
-	data := m.NewList(m.Str(n.Text(16)))
+	data := m.NewList(m.Str(n.big().Text(16)))
 	if own := this.Dynamic(); own != nil && own.Len() > 0 {
 		m.Append(data, m.StoredProperties(this).Value())
 	}
@@ -57,7 +67,7 @@ func (n *integer) unserialize(m *vm.VM, this *value.Object, data *value.Array) e
 	if x == nil {
 		return m.Throw("Exception", "Could not unserialize number")
 	}
-	if n.Set(x); own.IsArray() {
+	if n.big().Set(x); own.IsArray() {
 		return members.Restore(m, this, own.Arr(), nil)
 	} else if !own.IsUndef() {
 		return m.Throw("Exception", "Could not unserialize properties")
@@ -75,7 +85,7 @@ func properties(m *vm.VM, o *value.Object, purpose vm.Purpose) *value.Array {
 }
 
 func cast(m *vm.VM, o *value.Object, to value.Tag) value.Value {
-	switch n := &vm.StateOf[integer](m, o).Int; {
+	switch n := vm.StateOf[integer](m, o).big(); {
 	case to == value.TagString:
 		return m.Str(n.String())
 	case to == value.TagBool:
@@ -95,7 +105,7 @@ func operand(m *vm.VM, v value.Value) *big.Int {
 			v = n
 		}
 	}
-	if !v.Is(value.TagInt|value.TagString) && !m.InstanceOf(v, "GMP") {
+	if !v.Is(value.TagInt|value.TagString) && !isGMP(m, v) {
 		_ = m.Throw("TypeError", "Number must be of type GMP|string|int, %s given", vm.TypeName(v))
 		return nil
 	}
@@ -164,7 +174,7 @@ func operate(m *vm.VM, op bytecode.Op, a, b value.Value) (value.Value, bool) {
 // scale is the operators whose right side is a count.
 func scale(m *vm.VM, op bytecode.Op, a, b value.Value) (value.Value, bool) {
 	for _, v := range [2]value.Value{a, b} {
-		if !v.Is(value.TagNull|value.TagScalar) && !m.InstanceOf(v, "GMP") {
+		if !v.Is(value.TagNull|value.TagScalar) && !isGMP(m, v) {
 			return value.Undef, false
 		}
 	}

@@ -19,9 +19,23 @@ type workspace struct {
 	hashes [len(digest.Algorithms)]digest.Hash
 	hmac   digest.HMAC
 	sum    [64]byte
+	recent [32]uint8 // guesses at the index for a name
 }
 
 var workspaces vm.Key[workspace]
+
+func (w *workspace) index(name string) int {
+	if name == "" {
+		return -1
+	}
+	guess := &w.recent[(len(name)*7+int(name[len(name)-1]))%len(w.recent)]
+	if digest.Algorithms[*guess].Name == name {
+		return int(*guess)
+	}
+	index := digest.Index(name)
+	*guess = uint8(max(index, 0))
+	return index
+}
 
 func (w *workspace) hash(index int) digest.Hash {
 	if w.hashes[index] == nil {
@@ -36,7 +50,7 @@ func (w *workspace) keyed(index int, key []byte) *digest.HMAC {
 }
 
 func findAlgorithm(m *vm.VM, name string) (int, error) {
-	index := digest.Index(name)
+	index := workspaces.Get(m).index(name)
 	if index < 0 {
 		return 0, m.ValueError(1, "must be a valid hashing algorithm")
 	}
@@ -44,7 +58,7 @@ func findAlgorithm(m *vm.VM, name string) (int, error) {
 }
 
 func findCryptographic(m *vm.VM, name string) (int, error) {
-	index := digest.Index(name)
+	index := workspaces.Get(m).index(name)
 	if index < 0 || digest.Algorithms[index].Traits&digest.Cryptographic == 0 {
 		return 0, m.ValueError(1, "must be a valid cryptographic hashing algorithm")
 	}

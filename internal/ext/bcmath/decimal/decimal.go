@@ -5,18 +5,17 @@ package decimal
 import (
 	"math"
 	"math/big"
-	"strconv"
 	"strings"
 )
 
 // A Number is units / 10^scale. Numbers are immutable.
 type Number struct {
-	units *big.Int
+	units integer
 	scale int
 }
 
 // FromInt makes a whole number.
-func FromInt(n int64) Number { return Number{units: big.NewInt(n)} }
+func FromInt(n int64) Number { return Number{units: fromInt(n)} }
 
 // Parse reads an optional sign, digits and an optional fraction; each part may be empty. It also
 // gives the number of decimals written, although it keeps no trailing zeros.
@@ -27,23 +26,22 @@ func Parse(text string) (n Number, decimals int, ok bool) {
 	}
 	whole, written, _ := strings.Cut(text, ".")
 	fraction := strings.TrimRight(written, "0")
-	var small uint64
+	var small int64
 	for _, part := range [2]string{whole, fraction} {
 		for i := range len(part) {
 			if part[i]-'0' > 9 {
 				return n, 0, false
 			}
-			small = small*10 + uint64(part[i]-'0')
+			small = small*10 + int64(part[i]-'0')
 		}
 	}
-	n = Number{new(big.Int), len(fraction)}
-	if len(whole)+len(fraction) <= 19 {
-		n.units.SetUint64(small)
-	} else {
-		n.units.SetString(whole+fraction, 10)
+	n = Number{integer{small: small}, len(fraction)}
+	if len(whole)+len(fraction) > 18 {
+		large, _ := new(big.Int).SetString(whole+fraction, 10)
+		n.units = fromBig(large)
 	}
 	if negative {
-		n.units.Neg(n.units)
+		n.units = n.units.negate()
 	}
 	return n, len(written), true
 }
@@ -54,15 +52,7 @@ func (n Number) Append(b []byte, scale int) []byte {
 	if n.Sign() < 0 {
 		b = append(b, '-')
 	}
-	var digits []byte
-	if n.units.IsInt64() {
-		digits = strconv.AppendInt(make([]byte, 0, 20), n.units.Int64(), 10)
-	} else {
-		digits = n.units.Append(nil, 10)
-	}
-	if n.Sign() < 0 {
-		digits = digits[1:]
-	}
+	digits := n.units.abs().appendTo(make([]byte, 0, 20))
 	whole := max(len(digits)-n.scale, 0)
 	if b = append(b, digits[:whole]...); whole == 0 {
 		b = append(b, '0')
@@ -81,33 +71,25 @@ func appendZeros(b []byte, count int) []byte {
 	return b
 }
 
-func powerOfTen(exponent int) *big.Int {
-	if exponent <= 18 {
-		return big.NewInt(int64(math.Pow10(exponent)))
-	}
-	return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(exponent)), nil)
-}
-
-// unitsAt gives the number in units of 10^-scale, cut towards zero. The result may be n's own.
-func (n Number) unitsAt(scale int) *big.Int {
+// unitsAt gives the number in units of 10^-scale, cut towards zero.
+func (n Number) unitsAt(scale int) integer {
 	switch {
 	case scale == n.scale || n.Sign() == 0:
 		return n.units
 	case scale > n.scale:
-		p := powerOfTen(scale - n.scale)
-		return p.Mul(n.units, p)
+		return n.units.mul(powerOfTen(scale - n.scale))
 	case n.scale-scale > n.Digits():
-		return new(big.Int)
+		return integer{}
 	}
-	p := powerOfTen(n.scale - scale)
-	return p.Quo(n.units, p)
+	units, _ := n.units.divide(powerOfTen(n.scale - scale))
+	return units
 }
 
 // Digits is an upper bound on the significant digits, for budgeting memory.
-func (n Number) Digits() int { return n.units.BitLen()*302/1000 + 1 }
+func (n Number) Digits() int { return n.units.bitLen()*302/1000 + 1 }
 
 // Sign is -1, 0 or 1.
-func (n Number) Sign() int { return n.units.Sign() }
+func (n Number) Sign() int { return n.units.sign() }
 
 // Truncate drops the decimals past scale.
 func (n Number) Truncate(scale int) Number {
@@ -122,10 +104,10 @@ func (n Number) Decimals() int {
 	if n.Sign() == 0 {
 		return 0
 	}
-	if n.scale == 0 || n.units.Bit(0) != 0 {
+	if n.scale == 0 || n.units.isOdd() {
 		return n.scale
 	}
-	digits := n.units.String()
+	digits := string(n.units.appendTo(nil))
 	return max(n.scale-len(digits)+len(strings.TrimRight(digits, "0")), 0)
 }
 
@@ -134,11 +116,11 @@ func (n Number) IsWhole() bool { return n.Decimals() == 0 }
 
 // Int64 gives the whole part, if it fits.
 func (n Number) Int64() (int64, bool) {
-	whole := n.unitsAt(0)
+	whole := n.unitsAt(0).big()
 	return whole.Int64(), whole.IsInt64()
 }
 
-func align(a, b Number) (x, y *big.Int, scale int) {
+func align(a, b Number) (x, y integer, scale int) {
 	scale = max(a.scale, b.scale)
 	return a.unitsAt(scale), b.unitsAt(scale), scale
 }
@@ -146,48 +128,46 @@ func align(a, b Number) (x, y *big.Int, scale int) {
 // Compare orders two numbers.
 func (n Number) Compare(other Number) int {
 	x, y, _ := align(n, other)
-	return x.Cmp(y)
+	return x.compare(y)
 }
 
 // Add is exact, as are Sub and Mul.
 func (n Number) Add(other Number) Number {
 	x, y, scale := align(n, other)
-	return Number{new(big.Int).Add(x, y), scale}
+	return Number{x.add(y), scale}
 }
 
-func (n Number) Sub(other Number) Number {
-	x, y, scale := align(n, other)
-	return Number{new(big.Int).Sub(x, y), scale}
-}
+func (n Number) Sub(other Number) Number { return n.Add(Number{other.units.negate(), other.scale}) }
 
 func (n Number) Mul(other Number) Number {
-	return Number{new(big.Int).Mul(n.units, other.units), n.scale + other.scale}
+	return Number{n.units.mul(other.units), n.scale + other.scale}
 }
 
 // Div gives scale decimals of the quotient by a number that is not zero.
 func (n Number) Div(by Number, scale int) Number {
-	return Number{new(big.Int).Quo(n.unitsAt(scale+by.scale), by.units), scale}
+	q, _ := n.unitsAt(scale + by.scale).divide(by.units)
+	return Number{q, scale}
 }
 
 // DivMod gives the whole quotient by a number that is not zero, and the exact remainder.
 func (n Number) DivMod(by Number) (quotient, remainder Number) {
 	x, y, scale := align(n, by)
-	q, r := new(big.Int).QuoRem(x, y, new(big.Int))
+	q, r := x.divide(y)
 	return Number{units: q}, Number{r, scale}
 }
 
 // PowDigits bounds the digits of a power, or gives 0 for a base whose powers do not grow.
 func (n Number) PowDigits(exponent int64) float64 {
-	if n.Sign() == 0 || n.scale == 0 && n.units.BitLen() == 1 {
+	if n.Sign() == 0 || n.scale == 0 && n.units.bitLen() == 1 {
 		return 0
 	}
-	return max(float64(n.units.BitLen())*math.Log10(2), float64(n.scale)) * math.Abs(float64(exponent))
+	return max(float64(n.units.bitLen())*math.Log10(2), float64(n.scale)) * math.Abs(float64(exponent))
 }
 
 // Pow is exact unless the exponent is negative; then it gives scale decimals and n must not be zero.
 func (n Number) Pow(exponent int64, scale int) Number {
 	count := big.NewInt(exponent)
-	power := Number{new(big.Int).Exp(n.units, count.Abs(count), nil), n.scale * int(count.Int64())}
+	power := Number{fromBig(new(big.Int).Exp(n.units.big(), count.Abs(count), nil)), n.scale * int(count.Int64())}
 	if exponent < 0 {
 		return FromInt(1).Div(power, scale)
 	}
@@ -197,15 +177,17 @@ func (n Number) Pow(exponent int64, scale int) Number {
 // PowMod takes whole numbers. As with DivMod, the result has the sign of the power.
 func (n Number) PowMod(exponent, modulus Number) Number {
 	e := exponent.unitsAt(0)
-	r := new(big.Int).Abs(n.unitsAt(0))
-	if r.Exp(r, e, modulus.unitsAt(0)); n.Sign() < 0 && e.Bit(0) != 0 {
-		r.Neg(r)
+	r := fromBig(new(big.Int).Exp(n.unitsAt(0).abs().big(), e.big(), modulus.unitsAt(0).big()))
+	if n.Sign() < 0 && e.isOdd() {
+		r = r.negate()
 	}
 	return Number{units: r}
 }
 
 // Sqrt gives scale decimals of the root of a number that is not negative.
-func (n Number) Sqrt(scale int) Number { return Number{new(big.Int).Sqrt(n.unitsAt(2 * scale)), scale} }
+func (n Number) Sqrt(scale int) Number {
+	return Number{fromBig(new(big.Int).Sqrt(n.unitsAt(2 * scale).big())), scale}
+}
 
 // Rounding is a case of PHP's RoundingMode.
 type Rounding uint8
@@ -231,19 +213,20 @@ func (n Number) Round(precision int, mode Rounding) Number {
 	if precision >= n.scale {
 		return n
 	}
-	kept, away := new(big.Int), n.RoundsAway(mode)
+	kept, away := integer{}, n.RoundsAway(mode)
 	if precision >= n.scale-n.Digits() {
-		unit, rest := powerOfTen(n.scale-precision), new(big.Int)
-		kept.QuoRem(n.units, unit, rest)
-		if half := rest.Lsh(rest, 1).CmpAbs(unit); mode >= TowardsZero {
-			away = away && rest.Sign() != 0
+		var rest integer
+		unit := powerOfTen(n.scale - precision)
+		kept, rest = n.units.divide(unit)
+		if half := rest.add(rest).abs().compare(unit); mode >= TowardsZero {
+			away = away && rest.sign() != 0
 		} else {
-			odd := kept.Bit(0) != 0
+			odd := kept.isOdd()
 			away = half > 0 || half == 0 && (mode == HalfAwayFromZero || mode == HalfEven && odd || mode == HalfOdd && !odd)
 		}
 	}
 	if away {
-		kept.Add(kept, big.NewInt(int64(n.Sign())))
+		kept = kept.add(fromInt(int64(n.Sign())))
 	}
 	if precision < 0 {
 		return Number{units: Number{kept, precision}.unitsAt(0)}

@@ -10,6 +10,9 @@ var (
 // A compressor absorbs one whole block.
 type compressor interface{ compress(block []byte) }
 
+// A runCompressor is so fast that a call for each block would dominate, and takes any number at once.
+type runCompressor interface{ compressRun(blocks []byte) }
+
 // blocks cuts a stream into blocks of a size that is a power of two, at most 128.
 type blocks struct {
 	buf    [128]byte
@@ -27,6 +30,11 @@ func (b *blocks) feed(c compressor, size int, p []byte) {
 			return
 		}
 		c.compress(b.buf[:size])
+	}
+	if r, ok := c.(runCompressor); ok {
+		whole := len(p) &^ (size - 1)
+		r.compressRun(p[:whole])
+		p = p[whole:]
 	}
 	for ; len(p) >= size; p = p[size:] {
 		c.compress(p[:size])

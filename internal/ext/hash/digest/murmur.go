@@ -25,20 +25,26 @@ func (m *murmur32) Clone() Hash    { return clone(m) }
 func (m *murmur32) key(block []byte, i int) uint32 {
 	k := le.Uint32(block[4*i:])
 	if m.lanes == 1 {
-		return bits.RotateLeft32(k*0xcc9e2d51, 15) * 0x1b873593
+		return singleLaneKey(k)
 	}
 	return bits.RotateLeft32(k*murmurLanes[i].multiplier, murmurLanes[i].keyTurn) * murmurLanes[i+1].multiplier
 }
 
-func (m *murmur32) compress(block []byte) {
-	if m.lanes == 1 {
-		m.h[0] = bits.RotateLeft32(m.h[0]^m.key(block, 0), 13)*5 + 0xe6546b64
-		return
+func (m *murmur32) compress(block []byte) { m.compressRun(block) }
+
+func (m *murmur32) compressRun(p []byte) {
+	h := m.h[0]
+	for ; m.lanes == 1 && len(p) >= 4; p = p[4:] {
+		h = bits.RotateLeft32(h^singleLaneKey(le.Uint32(p)), 13)*5 + 0xe6546b64
 	}
-	for i := range m.h {
-		m.h[i] = (bits.RotateLeft32(m.h[i]^m.key(block, i), murmurLanes[i].stateTurn)+m.h[(i+1)&3])*5 + murmurLanes[i].addend
+	for m.h[0] = h; len(p) >= 16; p = p[16:] {
+		for i := range m.h {
+			m.h[i] = (bits.RotateLeft32(m.h[i]^m.key(p, i), murmurLanes[i].stateTurn)+m.h[(i+1)&3])*5 + murmurLanes[i].addend
+		}
 	}
 }
+
+func singleLaneKey(k uint32) uint32 { return bits.RotateLeft32(k*0xcc9e2d51, 15) * 0x1b873593 }
 
 func (m *murmur32) Sum(b []byte) []byte {
 	state := m.h
@@ -105,10 +111,16 @@ func murmurKeys(block []byte) (uint64, uint64) {
 	return bits.RotateLeft64(le.Uint64(block)*c1, 31) * c2, bits.RotateLeft64(le.Uint64(block[8:])*c2, 33) * c1
 }
 
-func (m *murmur64) compress(block []byte) {
-	k0, k1 := murmurKeys(block)
-	m.h[0] = (bits.RotateLeft64(m.h[0]^k0, 27)+m.h[1])*5 + 0x52dce729
-	m.h[1] = (bits.RotateLeft64(m.h[1]^k1, 31)+m.h[0])*5 + 0x38495ab5
+func (m *murmur64) compress(block []byte) { m.compressRun(block) }
+
+func (m *murmur64) compressRun(p []byte) {
+	a, b := m.h[0], m.h[1]
+	for ; len(p) >= 16; p = p[16:] {
+		k0, k1 := murmurKeys(p)
+		a = (bits.RotateLeft64(a^k0, 27)+b)*5 + 0x52dce729
+		b = (bits.RotateLeft64(b^k1, 31)+a)*5 + 0x38495ab5
+	}
+	m.h = [2]uint64{a, b}
 }
 
 func (m *murmur64) Sum(b []byte) []byte {

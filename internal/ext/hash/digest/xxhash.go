@@ -26,10 +26,17 @@ func (x *xxh32) Reset() {
 func (x *xxh32) Write(p []byte) { x.feed(x, 16, p) }
 func (x *xxh32) Clone() Hash    { return clone(x) }
 
-func (x *xxh32) compress(block []byte) {
-	for i, v := range x.v {
-		x.v[i] = bits.RotateLeft32(v+le.Uint32(block[4*i:])*prime32b, 13) * prime32a
+func (x *xxh32) compress(block []byte) { x.compressRun(block) }
+
+func (x *xxh32) compressRun(p []byte) {
+	round := func(v uint32, word []byte) uint32 {
+		return bits.RotateLeft32(v+le.Uint32(word)*prime32b, 13) * prime32a
 	}
+	a, b, c, d := x.v[0], x.v[1], x.v[2], x.v[3]
+	for ; len(p) >= 16; p = p[16:] {
+		a, b, c, d = round(a, p[:4]), round(b, p[4:8]), round(c, p[8:12]), round(d, p[12:16])
+	}
+	x.v = [4]uint32{a, b, c, d}
 }
 
 func (x *xxh32) Sum(b []byte) []byte {
