@@ -64,6 +64,7 @@ type request struct {
 	problems civil.Problems
 	classes  [len(classNames)]*vm.Class
 	text     [128]byte
+	spare []*dateTime // freed states, so that short-lived times make no garbage
 }
 
 var requests vm.Key[request]

@@ -45,7 +45,23 @@ var immutableHandlers = vm.Handlers{Properties: shownProperties, Compare: compar
 // dateTime is the state of a DateTime or a DateTimeImmutable.
 type dateTime struct{ civil.Time }
 
-func (t dateTime) Clone(*vm.VM) any { return &t }
+func newDateTime(m *vm.VM, t civil.Time) *dateTime {
+	r := requests.Get(m)
+	if len(r.spare) == 0 {
+		return &dateTime{t}
+	}
+	state := r.spare[len(r.spare)-1]
+	state.Time, r.spare = t, r.spare[:len(r.spare)-1]
+	return state
+}
+
+func (t *dateTime) Clone(m *vm.VM) any { return newDateTime(m, t.Time) }
+
+func (t *dateTime) Free(m *vm.VM) {
+	if r := requests.Get(m); len(r.spare) < 32 {
+		r.spare = append(r.spare, t)
+	}
+}
 
 func isDateTime(m *vm.VM, v value.Value) bool {
 	return v.IsObject() && (vm.ClassOf(v.Obj()).Extends(mutableClass.in(m)) || vm.ClassOf(v.Obj()).Extends(immutableClass.in(m)))

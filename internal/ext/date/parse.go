@@ -52,7 +52,7 @@ func complete(m *vm.VM, p *civil.Parsed, zone *civil.TimeZone) *dateTime {
 	if p.NeedsNow() {
 		now = currentTime(now.TZ)
 	}
-	return &dateTime{p.Time(&now)}
+	return newDateTime(m, p.Time(&now))
 }
 
 //php:func strtotime(string $datetime, ?int $baseTimestamp = null): int|false

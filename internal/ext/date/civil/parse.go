@@ -35,14 +35,17 @@ func longestMatch(text string, start int) (matched rule, end int) {
 	return matched, end
 }
 
-const whitespace = " \t\n\v\f\r"
+func isSpace(c byte) bool { return c == ' ' || c-'\t' <= '\r'-'\t' }
 
 // trim removes white space as PHP's date parsers do, which leave one byte of a blank text.
 func trim(text string) string {
-	if trimmed := strings.Trim(text, whitespace); trimmed != "" || text == "" {
-		return trimmed
+	for len(text) > 1 && isSpace(text[0]) {
+		text = text[1:]
 	}
-	return text[len(text)-1:]
+	for len(text) > 1 && isSpace(text[len(text)-1]) {
+		text = text[:len(text)-1]
+	}
+	return text
 }
 
 // Parse reads a text in the language of strtotime into p.
