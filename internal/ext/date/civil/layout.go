@@ -13,8 +13,8 @@ var epochWall = Wall{Year: 1970, Month: 1, Day: 1}
 
 // ParseLayout reads text into p as DateTime::createFromFormat does.
 func (p *Parsed) ParseLayout(layout, text string) {
-	*p = Parsed{Wall: unsetWall(), fromFormat: true}
-	r := layoutReader{reader: reader{cursor: cursor{text: text}, Parsed: p, source: text}, layout: cursor{text: layout}}
+	r := layoutReader{reader: reader{cursor: cursor{text: text}, source: text}, layout: cursor{text: layout}}
+	r.Wall, r.fromFormat = unsetWall(), true
 	for ; r.layout.peek() != 0 && r.peek() != 0; r.layout.pos++ {
 		r.token = r.pos
 		if verb := r.layout.peek(); !r.modifier(verb) && !r.dateField(verb) && !r.clockField(verb) {
@@ -33,11 +33,12 @@ func (p *Parsed) ParseLayout(layout, text string) {
 			break
 		}
 	}
-	hasClock := p.Hour != Unset || p.Minute != Unset || p.Second != Unset || p.Micro != Unset
+	hasClock := r.Hour != Unset || r.Minute != Unset || r.Second != Unset || r.Micro != Unset
 	if hasClock {
-		p.fill(&Wall{Year: Unset, Month: Unset, Day: Unset})
+		r.fill(&Wall{Year: Unset, Month: Unset, Day: Unset})
 	}
-	r.checkRanges(hasClock, p.Year != Unset && p.Month != Unset && p.Day != Unset)
+	r.checkRanges(hasClock, r.Year != Unset && r.Month != Unset && r.Day != Unset)
+	*p = r.Parsed
 }
 
 // modifier handles the characters that consume no text.

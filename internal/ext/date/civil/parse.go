@@ -50,9 +50,13 @@ func trim(text string) string {
 
 // Parse reads a text in the language of strtotime into p.
 func (p *Parsed) Parse(text string) {
-	*p = Parsed{Wall: unsetWall()}
-	text = trim(text)
-	r := reader{Parsed: p, source: text}
+	r := reader{Parsed: Parsed{Wall: unsetWall()}, source: trim(text)}
+	r.readPhrases()
+	*p = r.Parsed
+}
+
+func (r *reader) readPhrases() {
+	text := r.source
 	if text == "" {
 		r.fail("Empty string")
 		return
@@ -67,7 +71,7 @@ func (p *Parsed) Parse(text string) {
 		}
 		r.token = end
 	}
-	r.checkRanges(p.clocks > 0, p.HasDate)
+	r.checkRanges(r.clocks > 0, r.HasDate)
 }
 
 // skipBlanks passes the rest of a run of blanks. If its first did not begin a relative number then

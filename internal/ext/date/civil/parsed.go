@@ -90,7 +90,7 @@ func (p *Parsed) Modify(t *Time) {
 // A reader is a cursor that fills a Parsed and records problems at the start of the current token.
 type reader struct {
 	cursor
-	*Parsed
+	Parsed // by value, or the caller's would escape to the heap
 	source string
 	token  int
 }
