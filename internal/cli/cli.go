@@ -13,6 +13,7 @@ import (
 
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/ext/core"
+	"github.com/tusker-php/tusker/internal/ext/standard/output"
 	"github.com/tusker-php/tusker/internal/ext/standard/stream"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
@@ -129,6 +130,7 @@ func (c *command) request(run func(m *vm.VM)) int {
 	m.SetGlobal("argv", argumentList(m))
 	stream.OpenStandard(m)
 	m.SetGlobal("argc", value.Int(len(m.Config.Args)))
+	m.Protect(func() { output.StartConfigured(m) })
 	run(m)
 	return m.Shutdown()
 }

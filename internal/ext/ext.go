@@ -19,13 +19,16 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/random"
 	"github.com/tusker-php/tusker/internal/ext/reflection"
 	"github.com/tusker-php/tusker/internal/ext/spl"
+	"github.com/tusker-php/tusker/internal/ext/spl/autoload"
 	splfile "github.com/tusker-php/tusker/internal/ext/spl/file"
 	"github.com/tusker-php/tusker/internal/ext/standard/array"
 	"github.com/tusker-php/tusker/internal/ext/standard/file"
 	"github.com/tusker-php/tusker/internal/ext/standard/format"
 	"github.com/tusker-php/tusker/internal/ext/standard/html"
 	"github.com/tusker-php/tusker/internal/ext/standard/math"
+	"github.com/tusker-php/tusker/internal/ext/standard/output"
 	"github.com/tusker-php/tusker/internal/ext/standard/password"
+	"github.com/tusker-php/tusker/internal/ext/standard/runtime"
 	"github.com/tusker-php/tusker/internal/ext/standard/stream"
 	"github.com/tusker-php/tusker/internal/ext/standard/text"
 	"github.com/tusker-php/tusker/internal/ext/standard/url"
@@ -38,6 +41,9 @@ import (
 // All is every extension's table.
 var All = []*vm.Extension{
 	&core.Extension,
+	&output.Extension,
+	&runtime.Extension,
+	&autoload.Extension,
 	&array.Extension,
 	&variable.Extension,
 	&spl.Extension,

@@ -98,8 +98,17 @@ func (h *Heap) freeContainer(v Value) {
 	}
 }
 
-// AbandonFrees forgets the frees that a fatal error cut short.
-func (h *Heap) AbandonFrees() { h.depth, h.deferred = 0, nil }
+// FreeState is the frees that are under way, which each fiber has for itself.
+type FreeState struct {
+	depth    int
+	deferred []Value
+}
+
+// SwapFreeState installs s and returns the state before.
+func (h *Heap) SwapFreeState(s FreeState) FreeState {
+	s.depth, s.deferred, h.depth, h.deferred = h.depth, h.deferred, s.depth, s.deferred
+	return s
+}
 
 // Reset frees everything at once, without running any PHP code.
 func (h *Heap) Reset() {

@@ -16,8 +16,7 @@ const (
 	ObjectLazy                              // uninitialized, or a proxy
 	ObjectDying                             // its contents are being released
 	ObjectCloning                           // __clone may set its readonly properties again
-	objectGrey                              // for the cycle collector
-	objectWhite
+	objectWhite                             // for the cycle collector
 
 	// ObjectGuard and the bits above it mark an object that a recursive
 	// operation (printing, comparing, encoding) has entered.
@@ -81,6 +80,7 @@ type objectTable struct {
 	free    uint64
 	size    uint32 // ids below this have an entry
 	room    uint32
+	spare   uint64 // a list like free, used once that is empty
 }
 
 const idBatch = 512
@@ -90,6 +90,11 @@ func (t *objectTable) entry(id uint32) *uintptr { return At[uintptr](t.entries +
 // MoreIDs refills the list of unused ids, which is empty.
 func (h *Heap) MoreIDs() {
 	t := &h.objects
+	if t.spare != 0 {
+		t.free, t.spare = t.spare, 0
+		h.Owner.Grew()
+		return
+	}
 	if t.size == t.room {
 		if room := max(2*t.room, idBatch); t.room == 0 {
 			t.entries, t.room = h.Alloc(int(room)*8), room
@@ -105,6 +110,24 @@ func (h *Heap) MoreIDs() {
 	if h.Owner != nil {
 		h.Owner.Grew()
 	}
+}
+
+// HoldBackIDs sets a batch of free ids aside, so that the Owner hears that the
+// others are used up without the table having to grow.
+func (h *Heap) HoldBackIDs() {
+	t := &h.objects
+	for n := 0; n < idBatch && t.free != 0; n++ {
+		id, entry := t.free, t.entry(uint32(t.free))
+		t.free, *entry, t.spare = uint64(*entry>>1), uintptr(t.spare)<<1|1, id
+	}
+}
+
+// FreeObjectTable frees the table of ids, which is otherwise no leak.
+func (h *Heap) FreeObjectTable() {
+	if t := h.objects; t.room != 0 {
+		h.Free(t.entries, int(t.room)*8)
+	}
+	h.objects = objectTable{}
 }
 
 // AllocObject makes an object whose slots the caller must fill at once.

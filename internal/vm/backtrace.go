@@ -2,6 +2,8 @@ package vm
 
 import (
 	"fmt"
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
@@ -62,32 +64,41 @@ var includeNames = [...]string{"include", "include_once", "require", "require_on
 // Backtrace lists the calls from f outwards, as debug_backtrace does.
 func (vm *VM) Backtrace(f *Frame, o TraceOptions) *Array {
 	trace := vm.NewArray(8)
-	if f != nil && f.Func().Is(bytecode.ConstExpr) {
-		vm.traceInitializer(trace, f)
-	}
-	for ; f != nil && (o.Limit == 0 || trace.Len() < o.Limit); f = f.Prev() {
-		if !hiddenInTraces(f) && (f.Prev() != nil || !f.Func().Is(bytecode.TopLevel)) {
-			vm.Append(trace, vm.traceEntry(f, o).Value())
+	var callee *Frame
+	for caller := range vm.visibleFrames(f) {
+		if callee != nil && !hiddenInTraces(callee) {
+			vm.Append(trace, vm.traceEntry(callee, caller, o).Value())
 		}
+		if callee = caller; o.Limit != 0 && trace.Len() >= o.Limit {
+			return trace
+		}
+	}
+	if callee != nil && !callee.Func().Is(bytecode.TopLevel|standIn) {
+		vm.Append(trace, vm.traceEntry(callee, nil, o).Value())
 	}
 	return trace
 }
 
-// traceInitializer adds the place that needed a constant expression, unless the expression stands there.
-func (vm *VM) traceInitializer(trace *Array, f *Frame) {
-	user := f
-	for user != nil && (user.Func().Builtin != nil || user.Func().Is(bytecode.ConstExpr)) {
-		user = user.Prev()
+// visibleFrames yields f and its callers, with the generators that delegate to them.
+func (vm *VM) visibleFrames(f *Frame) iter.Seq[*Frame] {
+	return func(yield func(*Frame) bool) {
+		for ; f != nil; f = f.Prev() {
+			if hiddenInTraces(f) && !f.Func().Is(standIn) {
+				continue
+			}
+			if !yield(f) {
+				return
+			}
+			if f.Flags&InGenerator == 0 {
+				continue
+			}
+			for _, waiting := range slices.Backward(vm.delegators(f)) {
+				if !yield(waiting) {
+					return
+				}
+			}
+		}
 	}
-	if user == nil || user.position() == f.position() {
-		return
-	}
-	entry, keys := vm.NewMap(4), vm.Engine.traceKeys()
-	*vm.NewSlot(entry, keys.file) = user.Func().path.Value()
-	*vm.NewSlot(entry, keys.line) = value.Int(user.Instr().Line)
-	*vm.NewSlot(entry, keys.function) = value.Literal("[constant expression]")
-	*vm.NewSlot(entry, keys.args) = value.EmptyArray().Value()
-	vm.Append(trace, entry.Value())
 }
 
 func hiddenInTraces(f *Frame) bool {
@@ -107,13 +118,9 @@ func (e *Engine) traceKeys() *traceKeys {
 	return keys
 }
 
-func (vm *VM) traceEntry(f *Frame, o TraceOptions) *Array {
+func (vm *VM) traceEntry(f, caller *Frame, o TraceOptions) *Array {
 	entry, keys, fn := vm.NewMap(8), vm.Engine.traceKeys(), f.Func()
 	add := func(key, v Value) { *vm.NewSlot(entry, key) = v }
-	caller := f.Prev()
-	for caller != nil && hiddenInTraces(caller) && !caller.Func().Is(standIn) {
-		caller = caller.Prev()
-	}
 	if caller != nil && caller.Func().Builtin == nil {
 		add(keys.file, caller.Func().path.Value())
 		add(keys.line, value.Int(caller.Instr().Line))

@@ -45,6 +45,7 @@ const (
 	TentativeReturn
 	SeesCounts // it looks at its arguments' counts, so they cannot just be lent
 	Untraced   // traces skip it
+	Unchecked  // it checks the types of its arguments itself
 )
 
 // BuiltinClass is a class, interface or enum of an extension.
@@ -99,6 +100,7 @@ type builtinCache struct {
 	closure, generator, stdClass, throwable, traversable, countable atomic.Pointer[Class]
 
 	traceKeys atomic.Pointer[traceKeys]
+	fiberBase atomic.Pointer[Func]
 }
 
 // known gives a builtin class that the engine needs often.
@@ -137,7 +139,7 @@ func (e *Engine) builtinFunc(name string) *Func {
 	}
 	for _, x := range e.Extensions {
 		impl := x.findFunc(value.ViewBytes(folded))
-		if impl == nil || e.disabled(impl.Name) {
+		if impl == nil || e.Disabled(impl.Name) {
 			continue
 		}
 		fn := e.NewFunc(CompileStub(impl.Source).Children[0], nil, impl)
@@ -157,7 +159,7 @@ func (e *Engine) takesValues(name string) bool {
 	folded := Lower(name)
 	for _, x := range e.Extensions {
 		if impl := x.findFunc(folded); impl != nil {
-			return !strings.Contains(impl.Source, "&") && !e.disabled(folded)
+			return !strings.Contains(impl.Source, "&") && !e.Disabled(folded)
 		}
 	}
 	return false
@@ -171,7 +173,8 @@ func (x *Extension) findFunc(folded string) *Builtin {
 	return &x.Funcs[i]
 }
 
-func (e *Engine) disabled(function string) bool {
+// Disabled reports whether disable_functions lists the folded name.
+func (e *Engine) Disabled(function string) bool {
 	list := strings.FieldsFunc(e.Settings["disable_functions"], func(r rune) bool { return r == ',' || r == ' ' })
 	return slices.Contains(list, function)
 }
@@ -313,7 +316,7 @@ func (vm *VM) checkBuiltinArg(f *Frame, i int) bool {
 		vm.argumentError("ArgumentCountError", i+1, "must be passed explicitly, because the default value is not known")
 	case slot.IsUndef():
 		return vm.fillDefault(f, i)
-	case c.Decl.Special&bytecode.TypeCallable != 0: // the glue resolves it, and says why not
+	case c.Decl.Special&bytecode.TypeCallable != 0 || fn.Builtin.Traits&Unchecked != 0: // the glue or the body says why not
 		return true
 	case slot.IsRef() && c.Tags&value.TagArray == 0: // a result, whose old value does not matter
 		return true

@@ -260,6 +260,36 @@ func (vm *VM) Invoke(o *Object, name string, args ...Value) (Value, error) {
 	return vm.Call(&c, args...)
 }
 
+// CallForCaller is CallRef for call_user_func. Where PHP compiles that into a direct
+// call, the callee sees the builtin's caller as its own.
+func (vm *VM) CallForCaller(c *Callable, more *Array, args ...Value) (Value, error) {
+	f := vm.cur
+	if f.namedDirectly() {
+		vm.cur = f.Prev()
+	}
+	result, err := vm.CallRef(c, more, args...)
+	vm.cur = f
+	return vm.Unwrap(result), err
+}
+
+// namedDirectly reports whether PHP code made the call by a function's global
+// name, with plain arguments. Such a frame lies within its caller's.
+func (f *Frame) namedDirectly() bool {
+	caller := f.Prev()
+	if f.Flags&Dynamic != 0 || caller == nil || caller.Func().Builtin != nil {
+		return false
+	}
+	call := caller.Instr()
+	if call.Op != bytecode.Call || caller.Callee(call.A.Index()) != f {
+		return false
+	}
+	for pc := call.PC - 1; ; pc-- {
+		if in := &caller.Func().Code[pc]; in.Op.Has(bytecode.Opens) && in.Dst.Index() == call.A.Index() {
+			return in.Op == bytecode.InitFunc && in.B == 0
+		}
+	}
+}
+
 // CallValue resolves a callable value and calls it.
 func (vm *VM) CallValue(callable Value, args ...Value) (Value, error) {
 	c, problem := vm.Resolve(callable)

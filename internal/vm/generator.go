@@ -20,6 +20,7 @@ const (
 	GenResult          // Undef unless it returned
 	GenDelegate        // what yield from is reading: an array, a generator, or the hidden object of an Iterator
 	GenPosition        // an int: the position in such an array, or whether such an Iterator has started
+	GenPath            // a list of the generators between it and its leaf, if there are several
 	GenSlots
 )
 
@@ -29,6 +30,7 @@ const (
 	GenStarted
 	GenAdvanced // it has gone past its first yield
 	GenClosing
+	GenDelegated // it is running for another generator, whose id is in GenPosition
 )
 
 // GeneratorHandlers are those of the class Generator.
@@ -155,7 +157,7 @@ func opYieldFrom(vm *VM, f *Frame, in *instr) Status {
 		if inner.Frame() == nil {
 			return vm.give(f, in, vm.delegateResult(inner))
 		}
-		if inner.Leaf().Has(GenRunning) {
+		if vm.Store(inner.Slot(GenPath), value.Undef); inner.Leaf().Has(GenRunning) {
 			return vm.fail("Impossible to yield from the Generator being currently run")
 		}
 	default:
@@ -221,12 +223,64 @@ func (g Generator) Leaf() Generator {
 	}
 }
 
-// run executes g's own code from its suspension to the next. A pending exception
-// is thrown at the suspension.
-func (g Generator) run(vm *VM) {
-	if vm.Descend() != nil {
-		return
+// leaf is Leaf in amortized constant time. A generator keeps delegating until the
+// inner one finishes, so the last path is right up to its finished end.
+func (g Generator) leaf(vm *VM) Generator {
+	cached := g.Slot(GenPath)
+	if cached.IsUndef() {
+		inner, ok := g.inner()
+		if !ok || inner.Frame() == nil {
+			return g
+		}
+		if _, ok := inner.inner(); !ok {
+			return inner
+		}
+		*cached = vm.NewArray(8).Value()
 	}
+	for cached.IsArray() {
+		path, last := cached.Arr(), g
+		if path.Len() > 0 {
+			last = Generator{path.SlotAt(path.Len() - 1).Obj()}
+		}
+		switch inner, ok := last.inner(); {
+		case last.Frame() == nil && last != g:
+			vm.Release(vm.Pop(path))
+		case ok && inner.Frame() != nil:
+			vm.Append(path, inner.Value().Retain())
+		case last != g:
+			return last
+		default:
+			vm.Store(cached, value.Undef)
+		}
+	}
+	return g
+}
+
+// delegators lists the saved frames of the generators that wait, in yield from,
+// for the one running in f, outermost first.
+func (vm *VM) delegators(f *Frame) (frames []*Frame) {
+	running := vm.GeneratorOf(f)
+	if !running.Has(GenDelegated) {
+		return nil
+	}
+	for g, ok := (Generator{vm.ObjectByID(running.Slot(GenPosition).Int())}), true; ok && g != running && g.Frame() != nil; g, ok = g.inner() {
+		frames = append(frames, g.Frame())
+	}
+	return frames
+}
+
+// trace visits what the saved frame holds.
+func (g Generator) trace(visit func(Value)) {
+	if saved := g.Frame(); saved != nil && !g.Has(GenRunning) {
+		if saved.trace(visit); saved.Instr().Dst != 0 {
+			visit(*saved.at(saved.Instr().Dst))
+		}
+	}
+}
+
+// run executes g's own code from its suspension to the next. A pending exception
+// is thrown at the suspension. It reports whether g is suspended again.
+func (g Generator) run(vm *VM) bool {
 	g.Retain()
 	g.mark(GenRunning|GenStarted, 0)
 	size := g.Frame().Func().FrameBytes
@@ -235,9 +289,10 @@ func (g Generator) run(vm *VM) {
 	} else {
 		vm.onNextStack(size, func(f *Frame) Value { return g.runAt(vm, f) })
 	}
-	g.mark(0, GenRunning)
-	vm.Ascend()
+	g.mark(0, GenRunning|GenDelegated)
+	suspended := g.Frame() != nil && g.Value().RefCount() > 1
 	vm.Release(g.Value())
+	return suspended
 }
 
 func (g Generator) runAt(vm *VM, f *Frame) Value {
@@ -294,7 +349,7 @@ func (g Generator) send(vm *VM, v Value) {
 // exception goes to the innermost generator first.
 func (g Generator) resume(vm *VM) {
 	for g.Frame() != nil {
-		leaf := g.Leaf()
+		leaf := g.leaf(vm)
 		if leaf.Has(GenRunning) {
 			vm.fail("Cannot resume an already running generator")
 			return
@@ -309,15 +364,22 @@ func (g Generator) resume(vm *VM) {
 			return
 		}
 		vm.Store(leaf.Slot(GenDelegate), value.Undef)
-		leaf.run(vm)
-		if leaf.Frame() == nil {
+		if leaf != g {
+			*leaf.Slot(GenPosition) = value.Int(g.ID())
+			leaf.mark(GenDelegated, 0)
+		}
+		if vm.Descend() != nil {
+			return
+		}
+		waits := leaf.run(vm)
+		if vm.Ascend(); !waits {
 			continue
 		}
 		if leaf.Slot(GenDelegate).IsUndef() {
 			return
 		}
 		// It began a yield from. A generator that has started has its value ready.
-		if _, ok := leaf.inner(); ok && leaf.Leaf().ready() {
+		if _, ok := leaf.inner(); ok && g.leaf(vm).ready() {
 			return
 		}
 	}
@@ -331,7 +393,7 @@ func (g Generator) ready() bool {
 
 // Start runs g to its first yield, if it has not begun.
 func (g Generator) Start(vm *VM) {
-	if g.Frame() != nil && !g.Leaf().ready() && !g.Has(GenRunning) {
+	if g.Frame() != nil && !g.leaf(vm).ready() && !g.Has(GenRunning) {
 		g.resume(vm)
 	}
 }
@@ -341,7 +403,7 @@ func (g Generator) Advance(vm *VM, sent Value) error {
 	if g.Start(vm); g.Frame() == nil || vm.exception != nil {
 		return vm.Err()
 	}
-	if leaf := g.Leaf(); !sent.IsUndef() && !leaf.Has(GenRunning) && leaf.Slot(GenDelegate).IsUndef() {
+	if leaf := g.leaf(vm); !sent.IsUndef() && !leaf.Has(GenRunning) && leaf.Slot(GenDelegate).IsUndef() {
 		leaf.send(vm, sent.Retain())
 	}
 	g.mark(GenAdvanced, 0)
@@ -363,7 +425,7 @@ func (g Generator) Peek(vm *VM, slot int) Value {
 	if g.Start(vm); g.Frame() == nil {
 		return value.Null
 	}
-	return orNull(*g.Leaf().Slot(slot))
+	return orNull(*g.leaf(vm).Slot(slot))
 }
 
 // Rewind is rewind().
@@ -376,10 +438,12 @@ func (g Generator) Rewind(vm *VM) error {
 
 // destruct runs the finally blocks around the suspension.
 func (g Generator) destruct(vm *VM) {
-	if g.Frame() != nil && g.Has(GenStarted) && !g.Has(GenRunning) {
+	if g.Frame() != nil && g.Has(GenStarted) && !g.Leaf().Has(GenRunning) && vm.Descend() == nil {
+		vm.Store(g.Slot(GenPath), value.Undef)
 		vm.Store(g.Slot(GenDelegate), value.Undef)
 		g.mark(GenClosing, 0)
 		g.run(vm)
+		vm.Ascend()
 	}
 }
 

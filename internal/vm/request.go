@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tusker-php/tusker/internal/heap"
 	"github.com/tusker-php/tusker/internal/value"
@@ -18,6 +19,10 @@ type lifeState struct {
 	status         int
 	unclean        bool // a fatal error abandoned frames, and what they held
 	atShutdown     []deferredCall
+	started        time.Time
+	timeLimit      timeLimit
+	ticks          int32
+	signalled      chan struct{} // wakes Sleep
 }
 
 type deferredCall struct {
@@ -76,7 +81,8 @@ func (vm *VM) abandonStack(first *Stack) {
 	vm.useStack(first)
 	vm.cur, vm.nested, vm.exception, vm.pending.count = nil, 0, nil, 0
 	vm.guards, vm.evaluating, vm.autoload.loading = nil, nil, nil
-	vm.AbandonFrees()
+	vm.fiber, vm.fibersLocked, vm.gc.Running = nil, 0, false
+	vm.SwapFreeState(value.FreeState{})
 	if vm.life.unclean = true; vm.life.restoreLimit != 0 {
 		vm.Limit, vm.life.restoreLimit = max(vm.life.restoreLimit, vm.Mapped()), 0
 	}
@@ -141,12 +147,8 @@ func (vm *VM) runDestructors() {
 		}
 	}
 	for o := range vm.Objects() {
-		if o.Flags&value.ObjectDestructs != 0 {
-			o.Flags &^= value.ObjectDestructs
-			vm.Host.Destruct(o.Retain())
-			vm.Release(o.Value())
-			vm.mustSettle()
-		}
+		vm.destructNow(o)
+		vm.mustSettle()
 	}
 }
 
@@ -216,11 +218,3 @@ func (vm *VM) envIndex(name string) int {
 		return len(entry) > len(name) && entry[len(name)] == '=' && entry[:len(name)] == name
 	})
 }
-
-func (vm *VM) checkLeaks() {}
-
-func (vm *VM) serve(Request) {}
-
-func (vm *VM) considerCollecting() {}
-
-func opTick(*VM, *Frame, *instr) Status { return Next }

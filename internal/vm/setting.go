@@ -92,6 +92,21 @@ func (vm *VM) SetINI(name, text string) bool {
 // SettingChanges counts the changes to settings, so that an extension can keep what it derives from them.
 func (vm *VM) SettingChanges() int { return vm.settingChanges }
 
+// Configured gives the value that a setting has when a request starts.
+func (e *Engine) Configured(s *Setting) string {
+	if text, ok := e.Settings[s.Name]; ok {
+		return text
+	}
+	return s.Default
+}
+
+// RestoreINI undoes SetINI.
+func (vm *VM) RestoreINI(s *Setting) {
+	if text := vm.Engine.Configured(s); text != vm.INI(s.Name) && vm.SetINI(s.Name, text) && s.Name == "error_reporting" {
+		vm.ErrorReporting = vm.configuredErrorReporting()
+	}
+}
+
 // INIBool and INIInt read a setting as ParseBool and ParseInt do.
 func (vm *VM) INIBool(name string) bool { return ParseBool(vm.INI(name)) }
 func (vm *VM) INIInt(name string) int64 { return ParseInt(vm.INI(name)) }

@@ -18,6 +18,11 @@ var EngineSettings = []Setting{
 	{Name: "serialize_precision", Default: "-1", Apply: func(vm *VM, text string) bool { return setPrecision(&vm.SerializePrecision, text) }},
 	{Name: "memory_limit", Default: "128M", Apply: setMemoryLimit},
 	{Name: "max_memory_limit", Default: "-1", Access: AccessSystem},
+	{Name: "max_execution_time", Default: "0", Apply: setTimeLimit},
+	{Name: "zend.enable_gc", Default: "1", Apply: func(vm *VM, text string) bool {
+		vm.gc.disabled = !ParseBool(text)
+		return true
+	}},
 	{Name: "zend.assertions", Default: "1", Apply: setAssertions},
 	{Name: "zend.exception_ignore_args", Default: "0", Apply: func(vm *VM, text string) bool {
 		vm.traceWithoutArgs = ParseBool(text)
@@ -26,6 +31,14 @@ var EngineSettings = []Setting{
 	{Name: "zend.exception_string_param_max_len", Default: "15", Apply: func(_ *VM, text string) bool {
 		return uint64(ParseInt(text)) <= 1_000_000
 	}},
+}
+
+// configuredErrorReporting is the level without the effect of any @.
+func (vm *VM) configuredErrorReporting() int64 {
+	if text := vm.INI("error_reporting"); text != "" {
+		return ParseInt(text)
+	}
+	return EAll
 }
 
 func setPrecision(field *int, text string) bool {
@@ -61,7 +74,9 @@ func setMemoryLimit(vm *VM, text string) bool {
 			return false
 		}
 	}
-	vm.Limit = int(max(limit, 0))
+	if vm.Limit = int(max(limit, 0)); limit > 0 {
+		vm.gc.nextUsed = min(vm.gc.nextUsed, (vm.Used+vm.Limit)/2)
+	}
 	return true
 }
 

@@ -60,6 +60,12 @@ const (
 func (vm *VM) Interrupt(r Request) {
 	vm.requests.Or(uint32(r))
 	vm.Machine.Interrupt.Store(-1)
+	if r&RequestSignal != 0 {
+		select {
+		case vm.life.signalled <- struct{}{}:
+		default:
+		}
+	}
 }
 
 // Poll serves pending requests, which may run PHP code. A builtin that can take

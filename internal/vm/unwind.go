@@ -77,7 +77,7 @@ func (vm *VM) findHandler(f *Frame, live *bytecode.LiveTemp, closing bool) int32
 			vm.leaveFinally(f, h)
 			continue
 		}
-		if closing && vm.exception == nil && h.Kind == bytecode.Catch {
+		if (closing && vm.exception == nil || vm.closingFiber()) && h.Kind == bytecode.Catch {
 			continue
 		}
 		if release(decl.LiveTemps(h.Start)); vm.Exiting() {

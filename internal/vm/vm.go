@@ -13,6 +13,7 @@ package vm
 import (
 	"io"
 	"sync/atomic"
+	"time"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/heap"
@@ -72,6 +73,8 @@ type VM struct {
 
 	// OnWeakFree hears of each object with value.ObjectWeak that is freed.
 	OnWeakFree func(vm *VM, o *Object)
+	// OnTick runs at each tick of declare(ticks); OnSignal then too, and for RequestSignal.
+	OnTick, OnSignal func(vm *VM)
 
 	resources resourceTable
 	settings  map[string]string
@@ -80,6 +83,10 @@ type VM struct {
 	output    Output
 	requests  atomic.Uint32 // Request bits
 	life      lifeState
+	gc        collector
+
+	fiber        *Fiber
+	fibersLocked int // while positive, fibers cannot switch
 
 	settingChanges int
 }
@@ -103,6 +110,8 @@ func (e *Engine) New(c Config) *VM {
 		panic("tusker: the system has no address space left for a VM")
 	}
 	vm.useStack(vm.NewStack(firstStackSize))
+	vm.life.started, vm.life.signalled = time.Now(), make(chan struct{}, 1)
+	vm.scheduleCollection(value.Garbage{})
 	vm.globals = vm.NewMap(32)
 	vm.applySettings()
 	return vm
@@ -110,6 +119,7 @@ func (e *Engine) New(c Config) *VM {
 
 // Close frees the VM's memory. It runs no PHP code; see Shutdown.
 func (vm *VM) Close() {
+	vm.stopTimeLimit()
 	vm.FreeStack(vm.stack)
 	vm.Reset()
 	heap.Unmap(vm.slots, slotBytes)

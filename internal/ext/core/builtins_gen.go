@@ -11,13 +11,55 @@ import (
 var Extension = vm.Extension{
 	Name: "Core",
 	Funcs: []vm.Builtin{
+		{Name: "class_alias", Source: "function class_alias(string $class, string $alias, bool $autoload = true): bool {}", Impl: glue_class_alias},
+		{Name: "class_exists", Source: "function class_exists(string $class, bool $autoload = true): bool {}", Impl: glue_class_exists},
+		{Name: "clone", Source: "function clone(object $object, array $withProperties = []): object {}", Impl: glue_clone},
 		{Name: "debug_backtrace", Source: "function debug_backtrace(int $options = DEBUG_BACKTRACE_PROVIDE_OBJECT, int $limit = 0): array {}", Impl: glue_debug_backtrace},
 		{Name: "debug_print_backtrace", Source: "function debug_print_backtrace(int $options = 0, int $limit = 0): void {}", Impl: glue_debug_print_backtrace},
+		{Name: "define", Source: "function define(string $constant_name, mixed $value, bool $case_insensitive = false): bool {}", Impl: glue_define},
+		{Name: "defined", Source: "function defined(string $constant_name): bool {}", Impl: glue_defined},
 		{Name: "die", Source: "function die(string|int $status = 0): never {}", Impl: glue_die},
+		{Name: "enum_exists", Source: "function enum_exists(string $enum, bool $autoload = true): bool {}", Impl: glue_enum_exists},
 		{Name: "error_reporting", Source: "function error_reporting(?int $error_level = null): int {}", Impl: glue_error_reporting},
 		{Name: "exit", Source: "function exit(string|int $status = 0): never {}", Impl: glue_die},
+		{Name: "extension_loaded", Source: "function extension_loaded(string $extension): bool {}", Impl: glue_extension_loaded},
+		{Name: "func_get_arg", Source: "function func_get_arg(int $position): mixed {}", Impl: glue_func_get_arg},
+		{Name: "func_get_args", Source: "function func_get_args(): array {}", Impl: glue_func_get_args},
+		{Name: "func_num_args", Source: "function func_num_args(): int {}", Impl: glue_func_num_args},
+		{Name: "function_exists", Source: "function function_exists(string $function): bool {}", Impl: glue_function_exists},
+		{Name: "gc_collect_cycles", Source: "function gc_collect_cycles(): int {}", Impl: glue_gc_collect_cycles},
+		{Name: "gc_disable", Source: "function gc_disable(): void {}", Impl: glue_gc_disable},
+		{Name: "gc_enable", Source: "function gc_enable(): void {}", Impl: glue_gc_enable},
+		{Name: "gc_enabled", Source: "function gc_enabled(): bool {}", Impl: glue_gc_enabled},
+		{Name: "gc_mem_caches", Source: "function gc_mem_caches(): int {}", Impl: glue_gc_mem_caches},
+		{Name: "gc_status", Source: "function gc_status(): array {}", Impl: glue_gc_status},
+		{Name: "get_called_class", Source: "function get_called_class(): string {}", Impl: glue_get_called_class},
+		{Name: "get_class", Source: "function get_class(object $object = UNKNOWN): string {}", Impl: glue_get_class},
+		{Name: "get_class_methods", Source: "function get_class_methods(object|string $object_or_class): array {}", Impl: glue_get_class_methods, Traits: vm.Unchecked},
+		{Name: "get_class_vars", Source: "function get_class_vars(string $class): array {}", Impl: glue_get_class_vars},
+		{Name: "get_declared_classes", Source: "function get_declared_classes(): array {}", Impl: glue_get_declared_classes},
+		{Name: "get_declared_interfaces", Source: "function get_declared_interfaces(): array {}", Impl: glue_get_declared_interfaces},
+		{Name: "get_declared_traits", Source: "function get_declared_traits(): array {}", Impl: glue_get_declared_traits},
+		{Name: "get_defined_constants", Source: "function get_defined_constants(bool $categorize = false): array {}", Impl: glue_get_defined_constants},
+		{Name: "get_defined_functions", Source: "function get_defined_functions(bool $exclude_disabled = true): array {}", Impl: glue_get_defined_functions},
+		{Name: "get_defined_vars", Source: "function get_defined_vars(): array {}", Impl: glue_get_defined_vars},
 		{Name: "get_error_handler", Source: "function get_error_handler(): ?callable {}", Impl: glue_get_error_handler},
 		{Name: "get_exception_handler", Source: "function get_exception_handler(): ?callable {}", Impl: glue_get_exception_handler},
+		{Name: "get_extension_funcs", Source: "function get_extension_funcs(string $extension): array|false {}", Impl: glue_get_extension_funcs},
+		{Name: "get_included_files", Source: "function get_included_files(): array {}", Impl: glue_get_included_files},
+		{Name: "get_loaded_extensions", Source: "function get_loaded_extensions(bool $zend_extensions = false): array {}", Impl: glue_get_loaded_extensions},
+		{Name: "get_mangled_object_vars", Source: "function get_mangled_object_vars(object $object): array {}", Impl: glue_get_mangled_object_vars},
+		{Name: "get_object_vars", Source: "function get_object_vars(object $object): array {}", Impl: glue_get_object_vars},
+		{Name: "get_parent_class", Source: "function get_parent_class(object|string $object_or_class = UNKNOWN): string|false {}", Impl: glue_get_parent_class, Traits: vm.Unchecked},
+		{Name: "get_required_files", Source: "function get_required_files(): array {}", Impl: glue_get_included_files},
+		{Name: "get_resource_id", Source: "function get_resource_id($resource): int {}", Impl: glue_get_resource_id},
+		{Name: "get_resource_type", Source: "function get_resource_type($resource): string {}", Impl: glue_get_resource_type},
+		{Name: "get_resources", Source: "function get_resources(?string $type = null): array {}", Impl: glue_get_resources},
+		{Name: "interface_exists", Source: "function interface_exists(string $interface, bool $autoload = true): bool {}", Impl: glue_interface_exists},
+		{Name: "is_a", Source: "function is_a(mixed $object_or_class, string $class, bool $allow_string = false): bool {}", Impl: glue_is_a},
+		{Name: "is_subclass_of", Source: "function is_subclass_of(mixed $object_or_class, string $class, bool $allow_string = true): bool {}", Impl: glue_is_subclass_of},
+		{Name: "method_exists", Source: "function method_exists($object_or_class, string $method): bool {}", Impl: glue_method_exists},
+		{Name: "property_exists", Source: "function property_exists($object_or_class, string $property): bool {}", Impl: glue_property_exists},
 		{Name: "restore_error_handler", Source: "function restore_error_handler(): true {}", Impl: glue_restore_error_handler},
 		{Name: "restore_exception_handler", Source: "function restore_exception_handler(): true {}", Impl: glue_restore_exception_handler},
 		{Name: "set_error_handler", Source: "function set_error_handler(?callable $callback, int $error_levels = E_ALL) {}", Impl: glue_set_error_handler},
@@ -27,10 +69,19 @@ var Extension = vm.Extension{
 		{Name: "strlen", Source: "function strlen(string $string): int {}", Impl: glue_strlen, Traits: vm.Pure},
 		{Name: "strncasecmp", Source: "function strncasecmp(string $string1, string $string2, int $length): int {}", Impl: glue_strncasecmp, Traits: vm.Pure},
 		{Name: "strncmp", Source: "function strncmp(string $string1, string $string2, int $length): int {}", Impl: glue_strncmp, Traits: vm.Pure},
+		{Name: "trait_exists", Source: "function trait_exists(string $trait, bool $autoload = true): bool {}", Impl: glue_trait_exists},
 		{Name: "trigger_error", Source: "function trigger_error(string $message, int $error_level = E_USER_NOTICE): true {}", Impl: glue_trigger_error},
 		{Name: "user_error", Source: "function user_error(string $message, int $error_level = E_USER_NOTICE): true {}", Impl: glue_trigger_error},
+		{Name: "zend_version", Source: "function zend_version(): string {}", Impl: glue_zend_version},
 	},
 	Classes: []vm.BuiltinClass{
+		{
+			Key: "allowdynamicproperties", Name: "AllowDynamicProperties",
+			Source: "#[Attribute(Attribute::TARGET_CLASS)] final class AllowDynamicProperties {  public function __construct(); }",
+			Methods: []vm.Builtin{
+				{Name: "__construct", Impl: glue_AllowDynamicProperties___construct},
+			},
+		},
 		{
 			Key: "argumentcounterror", Name: "ArgumentCountError",
 			Source:  "class ArgumentCountError extends TypeError {  }",
@@ -49,6 +100,13 @@ var Extension = vm.Extension{
 				{Name: "offsetget", Traits: vm.TentativeReturn},
 				{Name: "offsetset", Traits: vm.TentativeReturn},
 				{Name: "offsetunset", Traits: vm.TentativeReturn},
+			},
+		},
+		{
+			Key: "attribute", Name: "Attribute",
+			Source: "#[Attribute(Attribute::TARGET_CLASS)] final class Attribute { public const int TARGET_CLASS = 1; public const int TARGET_FUNCTION = 2; public const int TARGET_METHOD = 4; public const int TARGET_PROPERTY = 8; public const int TARGET_CLASS_CONSTANT = 16; public const int TARGET_PARAMETER = 32; public const int TARGET_CONSTANT = 64; public const int TARGET_ALL = 127; public const int IS_REPEATABLE = 128; public int $flags; public function __construct(int $flags = Attribute::TARGET_ALL); }",
+			Methods: []vm.Builtin{
+				{Name: "__construct", Impl: glue_Attribute___construct},
 			},
 		},
 		{
@@ -88,6 +146,20 @@ var Extension = vm.Extension{
 			Methods: []vm.Builtin{
 				{Name: "count", Traits: vm.TentativeReturn},
 			},
+		},
+		{
+			Key: "delayedtargetvalidation", Name: "DelayedTargetValidation",
+			Source:   "#[Attribute(Attribute::TARGET_ALL)] final class DelayedTargetValidation {  }",
+			Methods:  []vm.Builtin{},
+			Handlers: &sealedHandlers,
+		},
+		{
+			Key: "deprecated", Name: "Deprecated",
+			Source: "#[Attribute(Attribute::TARGET_METHOD | Attribute::TARGET_FUNCTION | Attribute::TARGET_CLASS_CONSTANT | Attribute::TARGET_CONSTANT | Attribute::TARGET_CLASS)] final class Deprecated { public readonly ?string $message; public readonly ?string $since; public function __construct(?string $message = null, ?string $since = null); }",
+			Methods: []vm.Builtin{
+				{Name: "__construct", Impl: glue_Deprecated___construct},
+			},
+			Handlers: &sealedHandlers,
 		},
 		{
 			Key: "divisionbyzeroerror", Name: "DivisionByZeroError",
@@ -139,8 +211,33 @@ var Extension = vm.Extension{
 			Handlers: &vm.ThrowableHandlers,
 		},
 		{
+			Key: "fiber", Name: "Fiber",
+			Source: "final class Fiber {  public function __construct(callable $callback); public function start(mixed ...$args): mixed; public function resume(mixed $value = null): mixed; public function getReturn(): mixed; public function isStarted(): bool; public function isSuspended(): bool; public function isRunning(): bool; public function isTerminated(): bool; public function throw(Throwable $exception): mixed; public static function suspend(mixed $value = null): mixed; public static function getCurrent(): ?Fiber; }",
+			Methods: []vm.Builtin{
+				{Name: "__construct", Impl: glue_Fiber___construct},
+				{Name: "start", Impl: glue_Fiber_start, Traits: vm.TakesNames},
+				{Name: "resume", Impl: glue_Fiber_resume},
+				{Name: "getreturn", Impl: glue_Fiber_getReturn},
+				{Name: "isstarted", Impl: glue_Fiber_isStarted},
+				{Name: "issuspended", Impl: glue_Fiber_isSuspended},
+				{Name: "isrunning", Impl: glue_Fiber_isRunning},
+				{Name: "isterminated", Impl: glue_Fiber_isTerminated},
+				{Name: "throw", Impl: glue_Fiber_throw},
+				{Name: "suspend", Impl: glue_Fiber_suspend},
+				{Name: "getcurrent", Impl: glue_Fiber_getCurrent},
+			},
+			Handlers: &vm.FiberHandlers,
+		},
+		{
+			Key: "fibererror", Name: "FiberError",
+			Source: "final class FiberError extends Error {  public function __construct(); }",
+			Methods: []vm.Builtin{
+				{Name: "__construct", Impl: glue_FiberError___construct},
+			},
+		},
+		{
 			Key: "generator", Name: "Generator",
-			Source: "final class Generator implements Iterator {  public function rewind(): void; public function valid(): bool; public function current(): mixed; public function key(): mixed; public function next(): void; public function send(mixed $value): mixed; public function throw(Throwable $exception): mixed; public function getReturn(): mixed; }",
+			Source: "final class Generator implements Iterator {  public function rewind(): void; public function valid(): bool; public function current(): mixed; public function key(): mixed; public function next(): void; public function send(mixed $value): mixed; public function throw(Throwable $exception): mixed; public function getReturn(): mixed; public function __debugInfo(): array; }",
 			Methods: []vm.Builtin{
 				{Name: "rewind", Impl: glue_Generator_rewind},
 				{Name: "valid", Impl: glue_Generator_valid},
@@ -150,6 +247,7 @@ var Extension = vm.Extension{
 				{Name: "send", Impl: glue_Generator_send},
 				{Name: "throw", Impl: glue_Generator_throw},
 				{Name: "getreturn", Impl: glue_Generator_getReturn},
+				{Name: "__debuginfo", Impl: glue_Generator___debugInfo},
 			},
 			Handlers: &vm.GeneratorHandlers,
 		},
@@ -172,6 +270,22 @@ var Extension = vm.Extension{
 			},
 		},
 		{
+			Key: "nodiscard", Name: "NoDiscard",
+			Source: "#[Attribute(Attribute::TARGET_METHOD | Attribute::TARGET_FUNCTION)] final class NoDiscard { public readonly ?string $message; public function __construct(?string $message = null); }",
+			Methods: []vm.Builtin{
+				{Name: "__construct", Impl: glue_NoDiscard___construct},
+			},
+			Handlers: &sealedHandlers,
+		},
+		{
+			Key: "override", Name: "Override",
+			Source: "#[Attribute(Attribute::TARGET_METHOD | Attribute::TARGET_PROPERTY)] final class Override {  public function __construct(); }",
+			Methods: []vm.Builtin{
+				{Name: "__construct", Impl: glue_AllowDynamicProperties___construct},
+			},
+			Handlers: &sealedHandlers,
+		},
+		{
 			Key: "parseerror", Name: "ParseError",
 			Source:  "class ParseError extends CompileError {  }",
 			Methods: []vm.Builtin{},
@@ -180,6 +294,31 @@ var Extension = vm.Extension{
 			Key: "requestparsebodyexception", Name: "RequestParseBodyException",
 			Source:  "class RequestParseBodyException extends Exception {  }",
 			Methods: []vm.Builtin{},
+		},
+		{
+			Key: "returntypewillchange", Name: "ReturnTypeWillChange",
+			Source: "#[Attribute(Attribute::TARGET_METHOD)] final class ReturnTypeWillChange {  public function __construct(); }",
+			Methods: []vm.Builtin{
+				{Name: "__construct", Impl: glue_AllowDynamicProperties___construct},
+			},
+		},
+		{
+			Key: "sensitiveparameter", Name: "SensitiveParameter",
+			Source: "#[Attribute(Attribute::TARGET_PARAMETER)] final class SensitiveParameter {  public function __construct(); }",
+			Methods: []vm.Builtin{
+				{Name: "__construct", Impl: glue_AllowDynamicProperties___construct},
+			},
+			Handlers: &sealedHandlers,
+		},
+		{
+			Key: "sensitiveparametervalue", Name: "SensitiveParameterValue",
+			Source: "final class SensitiveParameterValue { private readonly mixed $value; public function __construct(mixed $value); public function getValue(): mixed; public function __debugInfo(): array; }",
+			Methods: []vm.Builtin{
+				{Name: "__construct", Impl: glue_SensitiveParameterValue___construct},
+				{Name: "getvalue", Impl: glue_SensitiveParameterValue_getValue},
+				{Name: "__debuginfo", Impl: glue_SensitiveParameterValue___debugInfo},
+			},
+			Handlers: &sensitiveHandlers,
 		},
 		{
 			Key: "serializable", Name: "Serializable",
@@ -240,6 +379,29 @@ var Extension = vm.Extension{
 			Key: "valueerror", Name: "ValueError",
 			Source:  "class ValueError extends Error {  }",
 			Methods: []vm.Builtin{},
+		},
+		{
+			Key: "weakmap", Name: "WeakMap",
+			Source: "final class WeakMap implements ArrayAccess, IteratorAggregate, Countable {  public function offsetGet($object): mixed; public function offsetSet($object, mixed $value): void; public function offsetExists($object): bool; public function offsetUnset($object): void; public function count(): int; public function getIterator(): Iterator; }",
+			Methods: []vm.Builtin{
+				{Name: "offsetget", Impl: glue_WeakMap_offsetGet},
+				{Name: "offsetset", Impl: glue_WeakMap_offsetSet},
+				{Name: "offsetexists", Impl: glue_WeakMap_offsetExists},
+				{Name: "offsetunset", Impl: glue_WeakMap_offsetUnset},
+				{Name: "count", Impl: glue_WeakMap_count},
+				{Name: "getiterator", Impl: glue_WeakMap_getIterator},
+			},
+			Handlers: &weakMapHandlers,
+		},
+		{
+			Key: "weakreference", Name: "WeakReference",
+			Source: "final class WeakReference {  public function __construct(); public static function create(object $object): WeakReference; public function get(): ?object; }",
+			Methods: []vm.Builtin{
+				{Name: "__construct", Impl: glue_WeakReference___construct},
+				{Name: "create", Impl: glue_WeakReference_create},
+				{Name: "get", Impl: glue_WeakReference_get},
+			},
+			Handlers: &weakReferenceHandlers,
 		},
 	},
 	Consts: []vm.BuiltinConst{
@@ -314,6 +476,21 @@ var Extension = vm.Extension{
 	Settings: [][]vm.Setting{engineSettings, settings},
 }
 
+func glue_class_alias(m *vm.VM, f *vm.Frame) value.Value {
+	r := classAlias(m, f.Slot(0).View(), f.Slot(1).View(), f.Slot(2).IsTrue())
+	return value.Bool(r)
+}
+
+func glue_class_exists(m *vm.VM, f *vm.Frame) value.Value {
+	r := classExists(m, f.Slot(0).View(), f.Slot(1).IsTrue())
+	return value.Bool(r)
+}
+
+func glue_clone(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := cloneObject(m, vm.OrNil[value.Object](*f.Slot(0), value.TagObject), vm.OrNil[value.Array](*f.Slot(1), value.TagArray))
+	return m.Finish(vm.OrElse(r, value.TagObject, value.Null), err)
+}
+
 func glue_debug_backtrace(m *vm.VM, f *vm.Frame) value.Value {
 	r := debugBacktrace(m, f.Slot(0).Int(), f.Slot(1).Int())
 	return vm.OrElse(r, value.TagArray, value.Null)
@@ -324,13 +501,133 @@ func glue_debug_print_backtrace(m *vm.VM, f *vm.Frame) value.Value {
 	return value.Null
 }
 
+func glue_define(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := define(m, f.Slot(0).View(), *f.Slot(1), f.Slot(2).IsTrue())
+	return m.Finish(value.Bool(r), err)
+}
+
+func glue_defined(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := defined(m, f.Slot(0).View())
+	return m.Finish(value.Bool(r), err)
+}
+
 func glue_die(m *vm.VM, f *vm.Frame) value.Value {
 	return m.Finish(value.Null, exit(m, *f.Slot(0)))
+}
+
+func glue_enum_exists(m *vm.VM, f *vm.Frame) value.Value {
+	r := enumExists(m, f.Slot(0).View(), f.Slot(1).IsTrue())
+	return value.Bool(r)
 }
 
 func glue_error_reporting(m *vm.VM, f *vm.Frame) value.Value {
 	r := errorReporting(m, vm.OptOf(*f.Slot(0), value.Value.Int))
 	return value.Int(r)
+}
+
+func glue_extension_loaded(m *vm.VM, f *vm.Frame) value.Value {
+	r := extensionLoaded(m, f.Slot(0).View())
+	return value.Bool(r)
+}
+
+func glue_func_get_arg(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := funcGetArg(m, f.Slot(0).Int())
+	return m.Finish(r, err)
+}
+
+func glue_func_get_args(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := funcGetArgs(m)
+	return m.Finish(vm.OrElse(r, value.TagArray, value.Null), err)
+}
+
+func glue_func_num_args(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := funcNumArgs(m)
+	return m.Finish(value.Int(r), err)
+}
+
+func glue_function_exists(m *vm.VM, f *vm.Frame) value.Value {
+	r := functionExists(m, f.Slot(0).View())
+	return value.Bool(r)
+}
+
+func glue_gc_collect_cycles(m *vm.VM, f *vm.Frame) value.Value {
+	r := gcCollectCycles(m)
+	return value.Int(r)
+}
+
+func glue_gc_disable(m *vm.VM, f *vm.Frame) value.Value {
+	gcDisable(m)
+	return value.Null
+}
+
+func glue_gc_enable(m *vm.VM, f *vm.Frame) value.Value {
+	gcEnable(m)
+	return value.Null
+}
+
+func glue_gc_enabled(m *vm.VM, f *vm.Frame) value.Value {
+	r := gcEnabled(m)
+	return value.Bool(r)
+}
+
+func glue_gc_mem_caches(m *vm.VM, f *vm.Frame) value.Value {
+	r := gcMemCaches(m)
+	return value.Int(r)
+}
+
+func glue_gc_status(m *vm.VM, f *vm.Frame) value.Value {
+	r := gcStatus(m)
+	return vm.OrElse(r, value.TagArray, value.Null)
+}
+
+func glue_get_called_class(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := getCalledClass(m)
+	return m.Finish(vm.OrElse(r, value.TagString, value.Null), err)
+}
+
+func glue_get_class(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := getClass(m, vm.OrNil[value.Object](*f.Slot(0), value.TagObject))
+	return m.Finish(vm.OrElse(r, value.TagString, value.Null), err)
+}
+
+func glue_get_class_methods(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := getClassMethods(m, *f.Slot(0))
+	return m.Finish(vm.OrElse(r, value.TagArray, value.Null), err)
+}
+
+func glue_get_class_vars(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := getClassVars(m, f.Slot(0).View())
+	return m.Finish(vm.OrElse(r, value.TagArray, value.Null), err)
+}
+
+func glue_get_declared_classes(m *vm.VM, f *vm.Frame) value.Value {
+	r := getDeclaredClasses(m)
+	return vm.OrElse(r, value.TagArray, value.Null)
+}
+
+func glue_get_declared_interfaces(m *vm.VM, f *vm.Frame) value.Value {
+	r := getDeclaredInterfaces(m)
+	return vm.OrElse(r, value.TagArray, value.Null)
+}
+
+func glue_get_declared_traits(m *vm.VM, f *vm.Frame) value.Value {
+	r := getDeclaredTraits(m)
+	return vm.OrElse(r, value.TagArray, value.Null)
+}
+
+func glue_get_defined_constants(m *vm.VM, f *vm.Frame) value.Value {
+	r := getDefinedConstants(m, f.Slot(0).IsTrue())
+	return vm.OrElse(r, value.TagArray, value.Null)
+}
+
+func glue_get_defined_functions(m *vm.VM, f *vm.Frame) value.Value {
+	r := getDefinedFunctions(m, f.Slot(0).IsTrue())
+	return vm.OrElse(r, value.TagArray, value.Null)
+}
+
+func glue_get_defined_vars(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := getDefinedVars(m)
+	return m.Finish(vm.OrElse(r, value.TagArray, value.Null), err)
 }
 
 func glue_get_error_handler(m *vm.VM, f *vm.Frame) value.Value {
@@ -341,6 +638,82 @@ func glue_get_error_handler(m *vm.VM, f *vm.Frame) value.Value {
 func glue_get_exception_handler(m *vm.VM, f *vm.Frame) value.Value {
 	r := getExceptionHandler(m)
 	return r
+}
+
+func glue_get_extension_funcs(m *vm.VM, f *vm.Frame) value.Value {
+	r := getExtensionFuncs(m, f.Slot(0).View())
+	return vm.OrElse(r, value.TagArray, value.False)
+}
+
+func glue_get_included_files(m *vm.VM, f *vm.Frame) value.Value {
+	r := getIncludedFiles(m)
+	return vm.OrElse(r, value.TagArray, value.Null)
+}
+
+func glue_get_loaded_extensions(m *vm.VM, f *vm.Frame) value.Value {
+	r := getLoadedExtensions(m, f.Slot(0).IsTrue())
+	return vm.OrElse(r, value.TagArray, value.Null)
+}
+
+func glue_get_mangled_object_vars(m *vm.VM, f *vm.Frame) value.Value {
+	r := getMangledObjectVars(m, vm.OrNil[value.Object](*f.Slot(0), value.TagObject))
+	return vm.OrElse(r, value.TagArray, value.Null)
+}
+
+func glue_get_object_vars(m *vm.VM, f *vm.Frame) value.Value {
+	r := getObjectVars(m, vm.OrNil[value.Object](*f.Slot(0), value.TagObject))
+	return vm.OrElse(r, value.TagArray, value.Null)
+}
+
+func glue_get_parent_class(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := getParentClass(m, *f.Slot(0))
+	return m.Finish(vm.OrElse(r, value.TagString, value.False), err)
+}
+
+func glue_get_resource_id(m *vm.VM, f *vm.Frame) value.Value {
+	if !m.ResourceArg(f, 0) {
+		return value.Undef
+	}
+	r := getResourceID(vm.OrNil[value.Resource](*f.Slot(0), value.TagResource))
+	return value.Int(r)
+}
+
+func glue_get_resource_type(m *vm.VM, f *vm.Frame) value.Value {
+	if !m.ResourceArg(f, 0) {
+		return value.Undef
+	}
+	r := getResourceType(m, vm.OrNil[value.Resource](*f.Slot(0), value.TagResource))
+	return m.Str(r)
+}
+
+func glue_get_resources(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := getResources(m, vm.OptOf(*f.Slot(0), value.Value.View))
+	return m.Finish(vm.OrElse(r, value.TagArray, value.Null), err)
+}
+
+func glue_interface_exists(m *vm.VM, f *vm.Frame) value.Value {
+	r := interfaceExists(m, f.Slot(0).View(), f.Slot(1).IsTrue())
+	return value.Bool(r)
+}
+
+func glue_is_a(m *vm.VM, f *vm.Frame) value.Value {
+	r := isA(m, *f.Slot(0), f.Slot(1).View(), f.Slot(2).IsTrue())
+	return value.Bool(r)
+}
+
+func glue_is_subclass_of(m *vm.VM, f *vm.Frame) value.Value {
+	r := isSubclassOf(m, *f.Slot(0), f.Slot(1).View(), f.Slot(2).IsTrue())
+	return value.Bool(r)
+}
+
+func glue_method_exists(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := methodExists(m, *f.Slot(0), f.Slot(1).View())
+	return m.Finish(value.Bool(r), err)
+}
+
+func glue_property_exists(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := propertyExists(m, *f.Slot(0), vm.OrNil[value.String](*f.Slot(1), value.TagString))
+	return m.Finish(value.Bool(r), err)
 }
 
 func glue_restore_error_handler(m *vm.VM, f *vm.Frame) value.Value {
@@ -398,8 +771,27 @@ func glue_strncmp(m *vm.VM, f *vm.Frame) value.Value {
 	return m.Finish(value.Int(r), err)
 }
 
+func glue_trait_exists(m *vm.VM, f *vm.Frame) value.Value {
+	r := traitExists(m, f.Slot(0).View(), f.Slot(1).IsTrue())
+	return value.Bool(r)
+}
+
 func glue_trigger_error(m *vm.VM, f *vm.Frame) value.Value {
 	return m.Finish(value.True, triggerError(m, f.Slot(0).View(), f.Slot(1).Int()))
+}
+
+func glue_zend_version(m *vm.VM, f *vm.Frame) value.Value {
+	r := zendVersion()
+	return m.Str(r)
+}
+
+func glue_AllowDynamicProperties___construct(m *vm.VM, f *vm.Frame) value.Value {
+	markerConstruct()
+	return value.Null
+}
+
+func glue_Attribute___construct(m *vm.VM, f *vm.Frame) value.Value {
+	return m.Finish(value.Null, attributeConstruct(m, f.This(), *f.Slot(0)))
 }
 
 func glue_Closure___construct(m *vm.VM, f *vm.Frame) value.Value {
@@ -429,6 +821,10 @@ func glue_Closure_fromCallable(m *vm.VM, f *vm.Frame) value.Value {
 func glue_Closure_getCurrent(m *vm.VM, f *vm.Frame) value.Value {
 	r, err := closureCurrent(m)
 	return m.Finish(vm.OrElse(r, value.TagObject, value.Null), err)
+}
+
+func glue_Deprecated___construct(m *vm.VM, f *vm.Frame) value.Value {
+	return m.Finish(value.Null, deprecatedConstruct(m, f.This(), *f.Slot(0), *f.Slot(1)))
 }
 
 func glue_Error___clone(m *vm.VM, f *vm.Frame) value.Value {
@@ -495,6 +891,69 @@ func glue_ErrorException_getSeverity(m *vm.VM, f *vm.Frame) value.Value {
 	return r
 }
 
+func glue_Fiber___construct(m *vm.VM, f *vm.Frame) value.Value {
+	var s0 vm.Callable
+	c0, ok := m.CallableArg(f, 0, &s0)
+	if !ok {
+		return value.Undef
+	}
+	return m.Finish(value.Null, fiberConstruct(m, f.This(), c0))
+}
+
+func glue_Fiber_start(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := fiberStart(m, f.This(), f.Rest())
+	return m.Finish(r, err)
+}
+
+func glue_Fiber_resume(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := fiberResume(m, f.This(), *f.Slot(0))
+	return m.Finish(r, err)
+}
+
+func glue_Fiber_getReturn(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := fiberReturn(m, f.This())
+	return m.Finish(r, err)
+}
+
+func glue_Fiber_isStarted(m *vm.VM, f *vm.Frame) value.Value {
+	r := fiberStarted(m, f.This())
+	return value.Bool(r)
+}
+
+func glue_Fiber_isSuspended(m *vm.VM, f *vm.Frame) value.Value {
+	r := fiberSuspended(m, f.This())
+	return value.Bool(r)
+}
+
+func glue_Fiber_isRunning(m *vm.VM, f *vm.Frame) value.Value {
+	r := fiberRunning(m, f.This())
+	return value.Bool(r)
+}
+
+func glue_Fiber_isTerminated(m *vm.VM, f *vm.Frame) value.Value {
+	r := fiberTerminated(m, f.This())
+	return value.Bool(r)
+}
+
+func glue_Fiber_throw(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := fiberThrow(m, f.This(), vm.OrNil[value.Object](*f.Slot(0), value.TagObject))
+	return m.Finish(r, err)
+}
+
+func glue_Fiber_suspend(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := fiberSuspend(m, *f.Slot(0))
+	return m.Finish(r, err)
+}
+
+func glue_Fiber_getCurrent(m *vm.VM, f *vm.Frame) value.Value {
+	r := fiberCurrent(m)
+	return vm.OrElse(r, value.TagObject, value.Null)
+}
+
+func glue_FiberError___construct(m *vm.VM, f *vm.Frame) value.Value {
+	return m.Finish(value.Null, fiberErrorConstruct(m))
+}
+
 func glue_Generator_rewind(m *vm.VM, f *vm.Frame) value.Value {
 	return m.Finish(value.Null, generatorRewind(m, f.This()))
 }
@@ -531,4 +990,69 @@ func glue_Generator_throw(m *vm.VM, f *vm.Frame) value.Value {
 func glue_Generator_getReturn(m *vm.VM, f *vm.Frame) value.Value {
 	r, err := generatorReturn(m, f.This())
 	return m.Finish(r, err)
+}
+
+func glue_Generator___debugInfo(m *vm.VM, f *vm.Frame) value.Value {
+	r := generatorDebugInfo(m, f.This())
+	return vm.OrElse(r, value.TagArray, value.Null)
+}
+
+func glue_NoDiscard___construct(m *vm.VM, f *vm.Frame) value.Value {
+	return m.Finish(value.Null, noDiscardConstruct(m, f.This(), *f.Slot(0)))
+}
+
+func glue_SensitiveParameterValue___construct(m *vm.VM, f *vm.Frame) value.Value {
+	return m.Finish(value.Null, sensitiveConstruct(m, f.This(), *f.Slot(0)))
+}
+
+func glue_SensitiveParameterValue_getValue(m *vm.VM, f *vm.Frame) value.Value {
+	r := sensitiveValue(m, f.This())
+	return r
+}
+
+func glue_SensitiveParameterValue___debugInfo(m *vm.VM, f *vm.Frame) value.Value {
+	r := sensitiveDebugInfo()
+	return vm.OrElse(r, value.TagArray, value.Null)
+}
+
+func glue_WeakMap_offsetGet(m *vm.VM, f *vm.Frame) value.Value {
+	r := weakMapGet(m, f.This(), *f.Slot(0))
+	return r
+}
+
+func glue_WeakMap_offsetSet(m *vm.VM, f *vm.Frame) value.Value {
+	return m.Finish(value.Null, vm.StateOf[weakMap](m, f.This()).set(m, *f.Slot(0), *f.Slot(1)))
+}
+
+func glue_WeakMap_offsetExists(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := vm.StateOf[weakMap](m, f.This()).has(m, *f.Slot(0))
+	return m.Finish(value.Bool(r), err)
+}
+
+func glue_WeakMap_offsetUnset(m *vm.VM, f *vm.Frame) value.Value {
+	return m.Finish(value.Null, vm.StateOf[weakMap](m, f.This()).unset(m, *f.Slot(0)))
+}
+
+func glue_WeakMap_count(m *vm.VM, f *vm.Frame) value.Value {
+	r := vm.StateOf[weakMap](m, f.This()).count()
+	return value.Int(r)
+}
+
+func glue_WeakMap_getIterator(m *vm.VM, f *vm.Frame) value.Value {
+	r := weakMapIterator(m, f.This())
+	return vm.OrElse(r, value.TagObject, value.Null)
+}
+
+func glue_WeakReference___construct(m *vm.VM, f *vm.Frame) value.Value {
+	return m.Finish(value.Null, weakReferenceConstruct(m))
+}
+
+func glue_WeakReference_create(m *vm.VM, f *vm.Frame) value.Value {
+	r := weakReferenceCreate(m, vm.OrNil[value.Object](*f.Slot(0), value.TagObject))
+	return vm.OrElse(r, value.TagObject, value.Null)
+}
+
+func glue_WeakReference_get(m *vm.VM, f *vm.Frame) value.Value {
+	r := vm.StateOf[weakReference](m, f.This()).get()
+	return r
 }

@@ -60,3 +60,13 @@ func generatorReturn(m *vm.VM, this *value.Object) (value.Value, error) {
 	}
 	return result.Retain(), m.Err()
 }
+
+//php:method Generator public function __debugInfo(): array
+func generatorDebugInfo(m *vm.VM, this *value.Object) *value.Array {
+	info, name := m.NewMap(1), value.Null
+	if saved := (vm.Generator{Object: this}).Frame(); saved != nil {
+		name = m.Str(saved.Func().FullName())
+	}
+	m.SetStr(info, "function", name)
+	return info
+}

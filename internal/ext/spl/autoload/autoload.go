@@ -1,0 +1,151 @@
+// Package autoload is the part of SPL that loads and identifies classes and objects.
+//
+//php:extension SPL
+package autoload
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+type loader struct {
+	callee  *vm.Callable
+	removed bool
+}
+
+type state struct {
+	loaders    []*loader
+	extensions vm.Opt[string]
+}
+
+var key vm.Key[state]
+
+func (s *state) Close(m *vm.VM) {
+	loaders := s.loaders
+	s.loaders = nil
+	for _, l := range loaders {
+		m.ReleaseCallable(l.callee)
+	}
+}
+
+// A loader may add and remove loaders while it runs.
+//
+//php:func spl_autoload_call(string $class): void
+func load(m *vm.VM, name *value.String) {
+	s := key.Get(m)
+	for i := 0; i < len(s.loaders); i++ {
+		l := s.loaders[i]
+		if m.Discard(m.Call(l.callee, name.Value())) != nil || m.FindClass(name.View()) != nil {
+			return
+		}
+		if l.removed {
+			i--
+		} else {
+			i = slices.Index(s.loaders, l)
+		}
+	}
+}
+
+func (s *state) find(c *vm.Callable) int {
+	return slices.IndexFunc(s.loaders, func(l *loader) bool { return l.callee.Same(c) })
+}
+
+func isFunction(c *vm.Callable, name string) bool {
+	return c.Func.Builtin != nil && c.Func.Scope == nil && c.Name() == name
+}
+
+//php:func spl_autoload_register(?callable $callback = null, bool $throw = true, bool $prepend = false): bool
+func register(m *vm.VM, c *vm.Callable, throw, prepend bool) (bool, error) {
+	if !throw {
+		m.Notice("Argument #2 ($do_throw) has been ignored, spl_autoload_register() will always throw")
+	}
+	if c == nil {
+		c = &vm.Callable{Func: m.FindFunc("spl_autoload")}
+	}
+	if c.Func == nil {
+		return false, m.Throw("Error", "Call to undefined function spl_autoload()")
+	}
+	if isFunction(c, "spl_autoload_call") {
+		return false, m.ValueError(1, "must not be the spl_autoload_call function")
+	}
+	if s := key.Get(m); s.find(c) < 0 {
+		at := len(s.loaders)
+		if prepend {
+			at = 0
+		}
+		s.loaders = slices.Insert(s.loaders, at, &loader{callee: c.Keep()})
+		m.SetAutoloader(load)
+	}
+	return true, nil
+}
+
+//php:func spl_autoload_unregister(callable $callback): bool
+func unregister(m *vm.VM, c *vm.Callable) bool {
+	s := key.Get(m)
+	if isFunction(c, "spl_autoload_call") {
+		m.Deprecate("Using spl_autoload_call() as a callback for spl_autoload_unregister() is deprecated, to remove all registered autoloaders, " +
+			"call spl_autoload_unregister() for all values returned from spl_autoload_functions()")
+		for _, l := range s.loaders {
+			l.removed = true
+		}
+		s.Close(m)
+		return true
+	}
+	i := s.find(c)
+	if i < 0 {
+		return false
+	}
+	l := s.loaders[i]
+	l.removed, s.loaders = true, slices.Delete(s.loaders, i, i+1)
+	m.ReleaseCallable(l.callee)
+	return true
+}
+
+//php:func spl_autoload_functions(): array
+func functions(m *vm.VM) *value.Array {
+	list := m.NewArray(0)
+	for _, l := range key.Get(m).loaders {
+		switch c := l.callee; {
+		case c.Closure != nil:
+			m.Append(list, c.Closure.Value().Retain())
+		case c.This != nil && c.Func == vm.ClassOf(c.This).Invoke:
+			m.Append(list, c.This.Value().Retain())
+		case c.This != nil:
+			m.Append(list, m.NewList(c.This.Value().Retain(), m.Str(c.Name())).Value())
+		case c.Class != nil:
+			m.Append(list, m.NewList(c.Class.Name.Value(), m.Str(c.Name())).Value())
+		default:
+			m.Append(list, c.Func.Name.Value())
+		}
+	}
+	return list
+}
+
+const defaultExtensions = ".inc,.php"
+
+//php:func spl_autoload_extensions(?string $file_extensions = null)
+func extensions(m *vm.VM, list vm.Opt[string]) value.Value {
+	s := key.Get(m)
+	if !list.Set {
+		return m.Str(s.extensions.Or(defaultExtensions))
+	}
+	s.extensions = vm.Opt[string]{Val: strings.Clone(list.Val), Set: true}
+	return value.Null
+}
+
+//php:func spl_autoload(string $class, ?string $file_extensions = null): void
+func loadFromPath(m *vm.VM, class string, list vm.Opt[string]) {
+	base := strings.ReplaceAll(vm.Lower(class), `\`, "/")
+	for suffix := range strings.SplitSeq(list.Or(key.Get(m).extensions.Or(defaultExtensions)), ",") {
+		if path := m.Engine.Loader.Resolve(m, base+suffix); path != "" {
+			m.Release(m.Include(m.UserFrame(), path, bytecode.KindIncludeOnce))
+		}
+		if m.Err() != nil || m.FindClass(class) != nil {
+			return
+		}
+	}
+}

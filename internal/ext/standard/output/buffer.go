@@ -1,0 +1,183 @@
+// Package output holds output buffering and the response's headers.
+//
+//php:extension standard
+package output
+
+import (
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+//php:const int
+const (
+	PHP_OUTPUT_HANDLER_WRITE = 0
+	PHP_OUTPUT_HANDLER_CONT  = 0
+	PHP_OUTPUT_HANDLER_START = 1
+	PHP_OUTPUT_HANDLER_CLEAN = 2
+	PHP_OUTPUT_HANDLER_FLUSH = 4
+	PHP_OUTPUT_HANDLER_FINAL = 8
+	PHP_OUTPUT_HANDLER_END   = 8
+
+	PHP_OUTPUT_HANDLER_CLEANABLE = 16
+	PHP_OUTPUT_HANDLER_FLUSHABLE = 32
+	PHP_OUTPUT_HANDLER_REMOVABLE = 64
+	PHP_OUTPUT_HANDLER_STDFLAGS  = 112
+	PHP_OUTPUT_HANDLER_STARTED   = 4096
+	PHP_OUTPUT_HANDLER_DISABLED  = 8192
+	PHP_OUTPUT_HANDLER_PROCESSED = 16384
+)
+
+const userHandler = 1 // a buffer's flag
+
+type buffer struct {
+	data      value.Builder
+	handler   *vm.Callable // nil to pass the data on as it is
+	name      string
+	chunkSize int
+	flags     int64
+}
+
+// stack is the open buffers, outermost first.
+type stack struct {
+	buffers []*buffer
+	running *buffer // its handler is being called
+	echoed  bool    // that handler has printed
+}
+
+var stackKey vm.Key[stack]
+
+func (s *stack) top() *buffer {
+	if len(s.buffers) == 0 {
+		return nil
+	}
+	return s.buffers[len(s.buffers)-1]
+}
+
+// Write implements vm.OutputFilter.
+func (s *stack) Write(m *vm.VM, text string) {
+	if s.running != nil && text != "" {
+		s.echoed = true
+	}
+	s.write(m, len(s.buffers)-1, text)
+}
+
+// write adds to the buffer at a level, which is -1 for the host.
+func (s *stack) write(m *vm.VM, level int, text string) {
+	for level >= 0 && s.buffers[level].flags&PHP_OUTPUT_HANDLER_DISABLED != 0 {
+		level--
+	}
+	if level < 0 {
+		m.EchoUnfiltered(text)
+		return
+	}
+	b := s.buffers[level]
+	if b.data.Add(text); b.chunkSize > 0 && b.data.Len() >= b.chunkSize && s.running == nil {
+		s.passOn(m, level, s.process(m, b, PHP_OUTPUT_HANDLER_WRITE))
+	}
+}
+
+// passOn takes what the buffer at a level gave.
+func (s *stack) passOn(m *vm.VM, level int, out *value.String) {
+	s.write(m, min(level, len(s.buffers))-1, out.View())
+	m.ReleaseString(out)
+}
+
+func (b *buffer) drain(m *vm.VM) *value.String {
+	text := b.data.Finish()
+	b.data = m.NewBuilder(0)
+	return text
+}
+
+// process empties a buffer through its handler. One that fails is disabled, and
+// the data passes unchanged.
+func (s *stack) process(m *vm.VM, b *buffer, mode int64) *value.String {
+	s.checkIdle(m)
+	if b.flags&PHP_OUTPUT_HANDLER_STARTED == 0 {
+		mode |= PHP_OUTPUT_HANDLER_START
+	}
+	var out *value.String
+	if b.handler == nil || b.flags&PHP_OUTPUT_HANDLER_DISABLED != 0 {
+		out = b.drain(m)
+	} else if out = s.callHandler(m, b, mode); out == nil {
+		b.flags |= PHP_OUTPUT_HANDLER_DISABLED
+		out = b.drain(m)
+	}
+	b.data.Truncate(0)
+	if b.flags |= PHP_OUTPUT_HANDLER_STARTED; b.flags&PHP_OUTPUT_HANDLER_DISABLED == 0 {
+		b.flags |= PHP_OUTPUT_HANDLER_PROCESSED
+	}
+	return out
+}
+
+func (s *stack) callHandler(m *vm.VM, b *buffer, mode int64) *value.String {
+	s.running, s.echoed = b, false
+	data := m.Str(b.data.View())
+	result, err := m.Call(b.handler, data, value.Int(mode))
+	m.Release(data)
+	defer m.Release(result)
+	if s.echoed && err == nil {
+		b.flags |= PHP_OUTPUT_HANDLER_DISABLED // so that the message does not land in it
+		m.Deprecate("Producing output from user output handler %s is deprecated", b.name)
+		b.flags &^= PHP_OUTPUT_HANDLER_DISABLED
+	}
+	defer func() { s.running = nil }()
+	switch {
+	case err != nil || result.IsFalse():
+		return nil
+	case result.IsTrue():
+		return value.EmptyString()
+	}
+	return m.ToString(result)
+}
+
+func (s *stack) checkIdle(m *vm.VM) {
+	if s.running != nil {
+		s.abandon(m)
+		m.Fatal("%s(): Cannot use output buffering in output buffering display handlers", m.ActiveName())
+	}
+}
+
+func (s *stack) abandon(m *vm.VM) { s.buffers, s.running, m.Output().Filter = nil, nil, nil }
+
+func (s *stack) push(m *vm.VM, b *buffer) {
+	s.checkIdle(m)
+	b.data = m.NewBuilder(1000)
+	s.buffers, m.Output().Filter = append(s.buffers, b), s
+}
+
+// pop closes the innermost buffer and gives what comes out of it.
+func (s *stack) pop(m *vm.VM, mode int64) *value.String {
+	b := s.top()
+	out := s.process(m, b, mode|PHP_OUTPUT_HANDLER_FINAL)
+	if s.buffers = s.buffers[:len(s.buffers)-1]; len(s.buffers) == 0 {
+		m.Output().Filter = nil
+	}
+	b.data.Discard()
+	m.ReleaseCallable(b.handler)
+	return out
+}
+
+// End implements vm.OutputFilter.
+func (s *stack) End(m *vm.VM) {
+	if s.running != nil { // a fatal error cut it short
+		s.running.flags |= PHP_OUTPUT_HANDLER_DISABLED
+		s.running = nil
+	}
+	for len(s.buffers) > 0 {
+		s.passOn(m, len(s.buffers), s.pop(m, 0))
+	}
+}
+
+// Discard implements vm.OutputFilter.
+func (s *stack) Discard(m *vm.VM) { s.abandon(m) }
+
+// StartConfigured opens the buffer that output_handler or output_buffering asks for.
+func StartConfigured(m *vm.VM) {
+	if name := m.INI("output_handler"); name != "" {
+		obStart(m, value.Literal(name), 0, PHP_OUTPUT_HANDLER_STDFLAGS)
+	} else if size := m.INIInt("output_buffering"); size == 1 {
+		obStart(m, value.Null, 0, PHP_OUTPUT_HANDLER_STDFLAGS)
+	} else if size > 1 {
+		obStart(m, value.Null, size, PHP_OUTPUT_HANDLER_STDFLAGS)
+	}
+}

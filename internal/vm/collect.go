@@ -1,0 +1,176 @@
+package vm
+
+import (
+	"time"
+
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+// WeakTracer is an object's state that holds each value only while its key lives.
+type WeakTracer interface {
+	Pairs(vm *VM, visit func(key *Object, v Value))
+}
+
+// CollectorStatus is what gc_status reports.
+type CollectorStatus struct {
+	Running                        bool
+	Runs, Collected                int
+	Threshold                      int64 // the size of the object table that starts a run
+	Time, DestructorTime, FreeTime time.Duration
+}
+
+type collector struct {
+	CollectorStatus
+	disabled bool
+	nextUsed int // the memory in use that starts a run
+	backoff  int // how many times what is live may be added before then, less one
+}
+
+const (
+	minCollectObjects = 10_000
+	minCollectBytes   = 16 << 20
+	maxCollectBackoff = 3
+)
+
+// CollectorStatus describes the cycle collector.
+func (vm *VM) CollectorStatus() CollectorStatus { return vm.gc.CollectorStatus }
+
+// considerCollecting runs in mid-allocation, so it leaves the work to the next poll.
+func (vm *VM) considerCollecting() {
+	gc := &vm.gc
+	if !gc.disabled && !gc.Running && (vm.IDLimit() >= gc.Threshold || vm.Used >= gc.nextUsed) {
+		vm.Interrupt(RequestCollect)
+	}
+}
+
+// scheduleCollection spaces runs in proportion to their cost.
+func (vm *VM) scheduleCollection(g value.Garbage) {
+	gc := &vm.gc
+	gc.Threshold = int64(g.Live + 1 + max(minCollectObjects, max(g.Live, g.Work/16)*(1+gc.backoff)))
+	step := max(minCollectBytes, vm.Used*(1+gc.backoff))
+	if vm.Limit != 0 {
+		step = min(step, (vm.Limit-vm.Used)/2)
+	}
+	gc.nextUsed = vm.Used + step
+}
+
+func (vm *VM) collectOnRequest() {
+	if vm.CollectCycles() > 0 {
+		vm.HoldBackIDs()
+	}
+}
+
+// CollectCycles frees garbage cycles, and gives the number of objects and arrays in them.
+func (vm *VM) CollectCycles() (count int) {
+	gc := &vm.gc
+	if gc.Running || vm.life.unclean {
+		return 0
+	}
+	gc.Running = true
+	start, used := time.Now(), vm.Used
+	g := vm.sweep(nil)
+	if count = g.Count; len(g.Doomed) > 0 { // their destructors have run, and may have revived them
+		g = vm.sweep(g.Doomed)
+		count += g.Count
+		for _, o := range g.Doomed {
+			vm.Release(o.Value())
+		}
+	}
+	if gc.backoff = min(gc.backoff+1, maxCollectBackoff); vm.Used < used-used/8 {
+		gc.backoff = 0
+	}
+	vm.scheduleCollection(g)
+	gc.Running, gc.Runs, gc.Collected, gc.Time = false, gc.Runs+1, gc.Collected+count, gc.Time+time.Since(start)
+	return count
+}
+
+func (vm *VM) sweep(released []*Object) value.Garbage {
+	g := vm.FindGarbage((*host)(vm), released)
+	start := time.Now()
+	vm.FreeGarbage(g)
+	freed := time.Now()
+	vm.destructAll(g.Doomed)
+	vm.gc.FreeTime += freed.Sub(start)
+	vm.gc.DestructorTime += time.Since(freed)
+	return g
+}
+
+// destructAll runs destructors. In a fiber it uses fibers of its own, so that one
+// that suspends does not hold up the collection.
+func (vm *VM) destructAll(objects []*Object) {
+	turn := 0
+	run := func() {
+		for mine := turn; len(objects) > 0 && mine == turn; {
+			o := objects[0]
+			objects = objects[1:]
+			vm.destructNow(o)
+		}
+	}
+	for ; len(objects) > 0; turn++ {
+		if vm.fiber == nil || vm.fibersLocked > 0 {
+			run()
+		} else {
+			vm.inNewFiber(run)
+		}
+	}
+	turn++
+}
+
+// destructNow runs the destructor of an object that is still held, if it is due.
+func (vm *VM) destructNow(o *Object) {
+	if o.Flags&value.ObjectDestructs != 0 {
+		o.Flags &^= value.ObjectDestructs
+		vm.Host.Destruct(o.Retain())
+		vm.Release(o.Value())
+	}
+}
+
+func (h *host) Held(o *Object, visit func(Value)) {
+	if g := (Generator{o}); ClassOf(o).Handlers == &GeneratorHandlers {
+		g.trace(visit)
+	} else if state, ok := h.Lookup(o.State).(Tracer); ok {
+		state.Trace(visit)
+	}
+}
+
+func (h *host) HeldWeakly(o *Object, visit func(key *Object, v Value)) {
+	if state, ok := h.Lookup(o.State).(WeakTracer); ok {
+		state.Pairs((*VM)(h), visit)
+	}
+}
+
+// trace visits what a frame holds while it waits at an instruction.
+func (f *Frame) trace(visit func(Value)) {
+	fn := f.Func()
+	slots := fn.NumLocals
+	if fn.Builtin != nil {
+		slots = max(int(f.NumArgs), fn.NumParams)
+	} else {
+		for t := fn.Decl.LiveAcross(f.PC); t != nil; t = t.Next {
+			if t.Header {
+				f.Callee(t.Slot).traceHeader(visit)
+			} else {
+				visit(*f.Slot(t.Slot))
+			}
+		}
+	}
+	for _, v := range f.Slots(slots) {
+		visit(v)
+	}
+	f.traceHeader(visit)
+}
+
+func (f *Frame) traceHeader(visit func(Value)) {
+	if f.Flags&HasSymbols != 0 {
+		visit(value.At[Array](f.symbols).Value())
+	}
+	if f.Flags&HasExtra != 0 {
+		visit(f.Extra().Value())
+	}
+	if f.Flags&OwnsThis != 0 {
+		visit(value.At[Object](f.this).Value())
+	}
+	if f.Flags&HasClosure != 0 {
+		visit(f.Closure().Value())
+	}
+}

@@ -1,0 +1,102 @@
+package vm
+
+import (
+	"math"
+	"time"
+)
+
+// timeLimit is max_execution_time. As in PHP on Linux, waiting does not count: the
+// limit passes once both the clock and the process's CPU time have moved that far.
+type timeLimit struct {
+	seconds  int64
+	timer    *time.Timer
+	startCPU time.Duration
+	passed   bool
+}
+
+func setTimeLimit(vm *VM, text string) bool {
+	vm.stopTimeLimit()
+	if l := &vm.life.timeLimit; ParseInt(text) > 0 {
+		l.seconds, l.startCPU = min(ParseInt(text), math.MaxInt32), cpuTime()
+		l.timer = time.AfterFunc(time.Duration(l.seconds)*time.Second, func() { vm.Interrupt(RequestTimeout) })
+	}
+	return true
+}
+
+func (vm *VM) stopTimeLimit() {
+	if l := &vm.life.timeLimit; l.timer != nil {
+		l.timer.Stop()
+		l.timer = nil
+	}
+}
+
+func (vm *VM) checkTimeLimit() {
+	l := &vm.life.timeLimit
+	if l.timer == nil {
+		return
+	}
+	limit := time.Duration(l.seconds) * time.Second
+	if left := limit - (cpuTime() - l.startCPU); left > 0 {
+		l.timer.Reset(left)
+		return
+	}
+	l.passed, l.startCPU = true, cpuTime()
+	l.timer.Reset(limit) // for the shutdown functions
+	if l.seconds == 1 {
+		vm.Fatal("Maximum execution time of 1 second exceeded")
+	}
+	vm.Fatal("Maximum execution time of %d seconds exceeded", l.seconds)
+}
+
+// TimedOut reports whether the script ran out of time.
+func (vm *VM) TimedOut() bool { return vm.life.timeLimit.passed }
+
+// StartTime is when the request began.
+func (vm *VM) StartTime() time.Time { return vm.life.started }
+
+func (vm *VM) serve(r Request) {
+	if r&RequestTimeout != 0 {
+		vm.checkTimeLimit()
+	}
+	if r&RequestCollect != 0 && !vm.gc.disabled {
+		vm.collectOnRequest()
+	}
+	if r&RequestSignal != 0 {
+		vm.runHook(vm.OnSignal)
+	}
+}
+
+// runHook runs PHP code that breaks into other code, and so must not switch fibers.
+func (vm *VM) runHook(hook func(*VM)) {
+	if hook != nil {
+		vm.fibersLocked++
+		hook(vm)
+		vm.fibersLocked--
+	}
+}
+
+func opTick(vm *VM, _ *Frame, in *instr) Status {
+	if vm.life.ticks++; vm.life.ticks >= in.Ext {
+		vm.life.ticks = 0
+		vm.runHook(vm.OnTick)
+		vm.runHook(vm.OnSignal)
+	}
+	return Next
+}
+
+// Sleep waits. A RequestSignal cuts it short, and then it gives the time left.
+func (vm *VM) Sleep(d time.Duration) time.Duration {
+	vm.FlushOutput()
+	select {
+	case <-vm.life.signalled: // an earlier one
+	default:
+	}
+	start, timer := time.Now(), time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case <-timer.C:
+		return 0
+	case <-vm.life.signalled:
+		return max(d-time.Since(start), 0)
+	}
+}
