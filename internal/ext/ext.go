@@ -20,7 +20,9 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/reflection"
 	"github.com/tusker-php/tusker/internal/ext/spl"
 	"github.com/tusker-php/tusker/internal/ext/spl/autoload"
+	"github.com/tusker-php/tusker/internal/ext/spl/containers"
 	splfile "github.com/tusker-php/tusker/internal/ext/spl/file"
+	"github.com/tusker-php/tusker/internal/ext/spl/iterators"
 	"github.com/tusker-php/tusker/internal/ext/standard/array"
 	"github.com/tusker-php/tusker/internal/ext/standard/file"
 	"github.com/tusker-php/tusker/internal/ext/standard/format"
@@ -29,6 +31,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/standard/output"
 	"github.com/tusker-php/tusker/internal/ext/standard/password"
 	"github.com/tusker-php/tusker/internal/ext/standard/runtime"
+	"github.com/tusker-php/tusker/internal/ext/standard/serialize"
 	"github.com/tusker-php/tusker/internal/ext/standard/stream"
 	"github.com/tusker-php/tusker/internal/ext/standard/text"
 	"github.com/tusker-php/tusker/internal/ext/standard/url"
@@ -41,9 +44,12 @@ import (
 // All is every extension's table.
 var All = []*vm.Extension{
 	&core.Extension,
+	&containers.Extension,
 	&output.Extension,
 	&runtime.Extension,
 	&autoload.Extension,
+	&iterators.Extension,
+	&serialize.Extension,
 	&array.Extension,
 	&variable.Extension,
 	&spl.Extension,

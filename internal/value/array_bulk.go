@@ -224,3 +224,10 @@ func (h *Heap) InheritCursors(from, to *Array) {
 		h.copyCursors(from, to)
 	}
 }
+
+// MakeHash gives a Unique array the hash layout, so that adding to it leaves no holes.
+func (h *Heap) MakeHash(a *Array) {
+	if !a.isHash() {
+		h.makeRoom(a)
+	}
+}

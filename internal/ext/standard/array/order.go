@@ -6,6 +6,7 @@ import (
 
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/ext/core"
+	"github.com/tusker-php/tusker/internal/ext/standard/text"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -47,12 +48,15 @@ func orderFor(flags int64) order {
 	case SORT_STRING | SORT_FLAG_CASE:
 		return func(m *vm.VM, a, b value.Value) int { return compareText(m, a, b, core.CompareFold) }
 	case SORT_NATURAL:
-		return byFunction("strnatcmp")
+		return func(m *vm.VM, a, b value.Value) int { return compareText(m, a, b, natural) }
 	case SORT_NATURAL | SORT_FLAG_CASE:
-		return byFunction("strnatcasecmp")
+		return func(m *vm.VM, a, b value.Value) int { return compareText(m, a, b, naturalFold) }
 	}
 	return compareRegular
 }
+
+func natural(a, b string) int     { return text.CompareNatural(a, b, false) }
+func naturalFold(a, b string) int { return text.CompareNatural(a, b, true) }
 
 func compareAsStrings(m *vm.VM, a, b value.Value) int { return compareText(m, a, b, strings.Compare) }
 
@@ -113,13 +117,6 @@ func userOrder(fn *vm.Callable) order {
 			result, _ = m.Call(fn, b, a)
 			return -callOrder(m, result)
 		}
-		return callOrder(m, result)
-	}
-}
-
-func byFunction(name string) order {
-	return func(m *vm.VM, a, b value.Value) int {
-		result, _ := m.CallValue(value.Literal(name), a, b)
 		return callOrder(m, result)
 	}
 }

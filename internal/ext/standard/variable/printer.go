@@ -72,14 +72,19 @@ func Unmangle(key string) (class, name string, ok bool) {
 	return class, name, true
 }
 
+// ReportMangled gives PHP's notice about a key that Unmangle refused.
+func ReportMangled(m *vm.VM, key string) {
+	if len(key) < 3 || key[1] == 0 {
+		m.Raise(vm.ENotice, "Illegal member variable name")
+	} else {
+		m.Raise(vm.ENotice, "Corrupt member variable name")
+	}
+}
+
 func (p *printer) unmangle(key string) (class, name string) {
 	class, name, ok := Unmangle(key)
-	switch {
-	case ok:
-	case len(key) < 3 || key[1] == 0:
-		p.m.Raise(vm.ENotice, "Illegal member variable name")
-	default:
-		p.m.Raise(vm.ENotice, "Corrupt member variable name")
+	if !ok {
+		ReportMangled(p.m, key)
 	}
 	return class, name
 }

@@ -1,0 +1,110 @@
+// Package serialize holds serialize and unserialize.
+//
+//php:extension standard
+package serialize
+
+import (
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+//php:ini
+var settings = []vm.Setting{{Name: "unserialize_max_depth", Default: "4096"}}
+
+// request holds the runs under way. A call made from a Serializable method joins
+// the outer run, so that back references reach across; any other starts its own.
+type request struct {
+	numbering *numbering
+	decoding  *decoding
+}
+
+var requests vm.Key[request]
+
+// apart runs PHP code whose own calls do not join the current runs.
+func (r *request) apart(run func()) {
+	saved := *r
+	*r = request{}
+	run()
+	*r = saved
+}
+
+func (r *request) callApart(m *vm.VM, o *value.Object, method *vm.Func, args ...value.Value) (result value.Value, err error) {
+	r.apart(func() { result, err = m.CallMethod(o, method, args...) })
+	return result, err
+}
+
+//php:func serialize(mixed $value): string
+func serialize(m *vm.VM, v value.Value) *value.String {
+	e := NewEncoder(m)
+	e.Encode(v)
+	return e.Finish()
+}
+
+//php:func unserialize(string $data, array $options = []): mixed
+func unserialize(m *vm.VM, data string, options *value.Array) (value.Value, error) {
+	d := NewDecoder(m, data)
+	defer d.Close()
+	if err := d.configure(options); err != nil {
+		return value.Undef, err
+	}
+	slot := d.Decode()
+	switch {
+	case slot == nil && m.Exception() == nil:
+		m.Warn("Error at offset %d of %d bytes", d.Offset, len(data))
+		fallthrough
+	case slot == nil:
+		return value.False, nil
+	case d.Offset < len(data):
+		m.Warn("Extra data starting at offset %d of %d bytes", d.Offset, len(data))
+	}
+	result := slot.Retain() // __wakeup may yet assign to it, if it is a reference
+	d.Close()
+	return m.Unwrap(result), nil
+}
+
+func (d *Decoder) configure(options *value.Array) error {
+	m := d.m
+	if options.Len() == 0 && m.NumArgs() < 2 {
+		return nil
+	}
+	d.allowed = nil
+	switch classes := options.GetStr("allowed_classes"); {
+	case classes.IsUndef() || classes.IsTrue():
+	case classes.IsFalse():
+		d.allowed = map[string]bool{}
+	case !classes.IsArray():
+		return m.Throw("TypeError", `unserialize(): Option "allowed_classes" must be of type array|bool, %s given`, vm.ValueName(classes))
+	default:
+		d.allowed = map[string]bool{}
+		defer m.Release(classes.Retain())
+		for v := range classes.Arr().Values() {
+			if !v.Is(value.TagString | value.TagObject) {
+				return m.Throw("TypeError", `unserialize(): Option "allowed_classes" must be an array of class names, %s given`, vm.ValueName(v))
+			}
+			name := m.GoString(v)
+			if m.Exception() == nil && !isClassName(name) {
+				return m.Throw("ValueError", `unserialize(): Option "allowed_classes" must be an array of class names, "%s" given`, name)
+			}
+			d.allowed[vm.Lower(name)] = true
+		}
+	}
+	switch depth := options.GetStr("max_depth"); {
+	case depth.IsUndef():
+	case !depth.IsInt():
+		return m.Throw("TypeError", `unserialize(): Option "max_depth" must be of type int, %s given`, vm.ValueName(depth))
+	case depth.Int() < 0:
+		return m.Throw("ValueError", `unserialize(): Option "max_depth" must be greater than 0`)
+	default:
+		d.depth, d.maxDepth = 0, depth.Int()
+	}
+	return m.Err()
+}
+
+func isClassName(name string) bool {
+	for i := range len(name) {
+		if c := name[i]; c < 0x80 && c != '_' && c != '\\' && c|0x20-'a' >= 26 && c-'0' >= 10 {
+			return false
+		}
+	}
+	return true
+}
