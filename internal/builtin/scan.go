@@ -16,6 +16,7 @@ import (
 // extension is what one package declares.
 type extension struct {
 	pkg, name string
+	build     string // the build constraint of the file with the package comment
 	funcs     []*function
 	methods   []*function
 	classes   []*class
@@ -69,6 +70,9 @@ func scan(dir string) (*extension, error) {
 		file, err := parser.ParseFile(files, path, nil, parser.ParseComments|parser.SkipObjectResolution)
 		if err != nil {
 			return nil, err
+		}
+		if file.Doc != nil && strings.HasPrefix(file.Comments[0].List[0].Text, "//go:build") {
+			x.build = file.Comments[0].List[0].Text + "\n\n"
 		}
 		owners := map[*ast.CommentGroup]ast.Decl{}
 		for _, d := range file.Decls {

@@ -15,7 +15,9 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/json"
 	"github.com/tusker-php/tusker/internal/ext/mbstring"
 	"github.com/tusker-php/tusker/internal/ext/openssl"
+	"github.com/tusker-php/tusker/internal/ext/pcntl"
 	"github.com/tusker-php/tusker/internal/ext/pcre"
+	"github.com/tusker-php/tusker/internal/ext/posix"
 	"github.com/tusker-php/tusker/internal/ext/random"
 	"github.com/tusker-php/tusker/internal/ext/reflection"
 	"github.com/tusker-php/tusker/internal/ext/spl"
@@ -30,8 +32,10 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/standard/math"
 	"github.com/tusker-php/tusker/internal/ext/standard/output"
 	"github.com/tusker-php/tusker/internal/ext/standard/password"
+	"github.com/tusker-php/tusker/internal/ext/standard/process"
 	"github.com/tusker-php/tusker/internal/ext/standard/runtime"
 	"github.com/tusker-php/tusker/internal/ext/standard/serialize"
+	"github.com/tusker-php/tusker/internal/ext/standard/socket"
 	"github.com/tusker-php/tusker/internal/ext/standard/stream"
 	"github.com/tusker-php/tusker/internal/ext/standard/text"
 	"github.com/tusker-php/tusker/internal/ext/standard/url"
@@ -61,6 +65,10 @@ var All = []*vm.Extension{
 	&password.Extension,
 	&stream.Extension,
 	&file.Extension,
+	&pcntl.Extension,
+	&posix.Extension,
+	&process.Extension,
+	&socket.Extension,
 	&splfile.Extension,
 	&url.Extension,
 	&html.Extension,

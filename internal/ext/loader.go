@@ -1,8 +1,11 @@
 package ext
 
-import "github.com/tusker-php/tusker/internal/ext/standard/stream"
+import (
+	"github.com/tusker-php/tusker/internal/ext/standard/socket"
+	"github.com/tusker-php/tusker/internal/ext/standard/stream"
+)
 
 // NewLoader makes an engine's stream layer, with every extension's wrappers and filters.
 func NewLoader() *stream.Loader {
-	return &stream.Loader{}
+	return &stream.Loader{Protocols: socket.Protocols}
 }

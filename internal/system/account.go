@@ -1,6 +1,7 @@
 package system
 
 import (
+	"iter"
 	"os"
 	"strconv"
 	"strings"
@@ -32,11 +33,22 @@ func (t Accounts) ByName(name string) Account { return t.find(0, name) }
 func (t Accounts) ByID(id int64) Account { return t.find(2, strconv.FormatInt(id, 10)) }
 
 func (t Accounts) find(field int, want string) Account {
-	data, _ := os.ReadFile(string(t))
-	for line := range strings.Lines(string(data)) {
-		if fields := strings.Split(strings.TrimSuffix(line, "\n"), ":"); len(fields) >= 4 && fields[field] == want {
-			return append(fields, "", "", "")
+	for a := range t.All() {
+		if a[field] == want {
+			return a
 		}
 	}
 	return nil
+}
+
+// All yields every account.
+func (t Accounts) All() iter.Seq[Account] {
+	return func(yield func(Account) bool) {
+		data, _ := os.ReadFile(string(t))
+		for line := range strings.Lines(string(data)) {
+			if fields := strings.Split(strings.TrimSuffix(line, "\n"), ":"); len(fields) >= 4 && !yield(append(fields, "", "", "")) {
+				return
+			}
+		}
+	}
 }

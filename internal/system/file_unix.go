@@ -3,6 +3,7 @@
 package system
 
 import (
+	"runtime"
 	"syscall"
 
 	"golang.org/x/sys/unix"
@@ -99,3 +100,12 @@ func Chroot(path string) error { return unix.Chroot(path) }
 
 // TouchNow sets a file's times to the present, which needs only the right to write.
 func TouchNow(path string) error { return unix.Utimes(path, nil) }
+
+// Priority gives the nice value of a process, group or user.
+func Priority(which, who int) (int, error) {
+	priority, err := unix.Getpriority(which, who)
+	if runtime.GOOS == "linux" {
+		priority = 20 - priority // the system call avoids negative results
+	}
+	return priority, err
+}

@@ -72,3 +72,11 @@ func Readlink(path string) (string, error) {
 	}
 	return string(buf[:n]), nil
 }
+
+// ErrnoMessage is strerror.
+func ErrnoMessage(code int64) string {
+	if code == 0 {
+		return "Success"
+	}
+	return Message(syscall.Errno(code))
+}

@@ -18,6 +18,7 @@ type File struct {
 	FD system.FD
 	// OnClose, if set, runs after the descriptor is closed.
 	OnClose func()
+	Status int // what pclose gives
 
 	regular   bool
 	borrowed  bool // it is the host's, and only fclose closes it
