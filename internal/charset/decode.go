@@ -64,6 +64,19 @@ func (e *Encoding) readOrder(s string) (little bool, rest string) {
 	return false, strings.TrimPrefix(s, big)
 }
 
+// WithOrderOf returns the encoding of a text that starts with s, in the byte order that its mark
+// gives, and s without the mark.
+func (e *Encoding) WithOrderOf(s string) (*Encoding, string) {
+	if e.order != markedOrder || len(s) < max(e.Width, 2) {
+		return e, s
+	}
+	little, s := e.readOrder(s)
+	if little {
+		return Lookup(e.Name + "LE"), s
+	}
+	return Lookup(e.Name + "BE"), s
+}
+
 // decodeSome decodes the characters that start in the first limit bytes, for an encoding without state.
 func (e *Encoding) decodeSome(dst []rune, s string, limit int, little bool) (_ []rune, rest string) {
 	limit = min(limit, len(s))

@@ -46,6 +46,7 @@ var Extension = vm.Extension{
 		{Name: "mb_list_encodings", Source: "function mb_list_encodings(): array {}", Impl: glue_mb_list_encodings},
 		{Name: "mb_ltrim", Source: "function mb_ltrim(string $string, ?string $characters = null, ?string $encoding = null): string {}", Impl: glue_mb_ltrim},
 		{Name: "mb_ord", Source: "function mb_ord(string $string, ?string $encoding = null): int|false {}", Impl: glue_mb_ord},
+		{Name: "mb_output_handler", Source: "function mb_output_handler(string $string, int $status): string {}", Impl: glue_mb_output_handler},
 		{Name: "mb_parse_str", Source: "function mb_parse_str(string $string, &$result): bool {}", Impl: glue_mb_parse_str},
 		{Name: "mb_preferred_mime_name", Source: "function mb_preferred_mime_name(string $encoding): string|false {}", Impl: glue_mb_preferred_mime_name},
 		{Name: "mb_regex_encoding", Source: "function mb_regex_encoding(?string $encoding = null): string|bool {}", Impl: glue_mb_regex_encoding},
@@ -268,6 +269,11 @@ func glue_mb_ltrim(m *vm.VM, f *vm.Frame) value.Value {
 func glue_mb_ord(m *vm.VM, f *vm.Frame) value.Value {
 	r, err := ord(m, f.Slot(0).View(), vm.OptOf(*f.Slot(1), value.Value.View))
 	return m.Finish(r, err)
+}
+
+func glue_mb_output_handler(m *vm.VM, f *vm.Frame) value.Value {
+	r := handleOutput(m, vm.OrNil[value.String](*f.Slot(0), value.TagString), f.Slot(1).Int())
+	return vm.OrElse(r, value.TagString, value.Null)
 }
 
 func glue_mb_parse_str(m *vm.VM, f *vm.Frame) value.Value {

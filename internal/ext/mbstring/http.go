@@ -1,9 +1,13 @@
 package mbstring
 
 import (
+	"cmp"
 	"strings"
 
+	"github.com/tusker-php/tusker/internal/charset"
+	"github.com/tusker-php/tusker/internal/ext/standard/output"
 	"github.com/tusker-php/tusker/internal/ext/standard/url"
+	"github.com/tusker-php/tusker/internal/regex"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -42,4 +46,51 @@ func parseStr(m *vm.VM, query string, result *value.Ref) (bool, error) {
 		m.ReleaseString(name)
 	}
 	return texts != nil, m.SetRef(result, variables.Value())
+}
+
+// outputHandler is the state of mb_output_handler between pieces of one buffer.
+type outputHandler struct {
+	converting bool
+	encoder    charset.Encoder
+	unfinished string // the start of a character that the next piece ends
+}
+
+//php:func mb_output_handler(string $string, int $status): string
+func handleOutput(m *vm.VM, s *value.String, status int64) *value.String {
+	st := stateOf(m)
+	h := &st.handler
+	if st.output != nil && status&output.PHP_OUTPUT_HANDLER_START != 0 {
+		*h = outputHandler{converting: announceCharset(m, st.output)}
+	}
+	if st.output == nil || !h.converting {
+		return s.Retain()
+	}
+	text, last := h.unfinished+s.View(), status&output.PHP_OUTPUT_HANDLER_FINAL != 0
+	if h.unfinished = ""; !last && !st.internal.HasState() {
+		end := len(text) - st.internal.Unfinished(text)
+		text, h.unfinished = text[:end], strings.Clone(text[end:])
+	}
+	if h.encoder.To != st.output {
+		h.encoder = charset.Encoder{To: st.output}
+	}
+	h.encoder.Substitution, h.encoder.Errors = st.substitution, 0
+	out := h.encoder.Append(st.bytes[:0], st.decode(st.internal, text))
+	if st.illegalChars += h.encoder.Errors; last {
+		out, h.converting = h.encoder.Finish(out), false
+	}
+	return st.result(out)
+}
+
+// announceCharset names the encoding in the Content-Type header, unless that is of a type that is not to be converted.
+func announceCharset(m *vm.VM, e encoding) bool {
+	mimeType := output.ResponseOf(m).ContentType
+	if mimeType == "" {
+		mimeType = cmp.Or(m.INI("default_mimetype"), "text/html")
+	} else if re, err := compileMIMETypes(m.INI("mbstring.http_output_conv_mimetypes")); err != nil || new(regex.Matcher).Find(re, mimeType, 0, 0) != regex.Matched {
+		return false
+	}
+	if mimeType, _, _ = strings.Cut(mimeType, ";"); e.MIME != "" {
+		output.AddHeader(m, "Content-Type: "+mimeType+"; charset="+e.MIME, true, 0)
+	}
+	return true
 }

@@ -30,6 +30,7 @@ type state struct {
 	substitution charset.Substitution
 	illegalChars int
 	parsedAs     encoding // by mb_parse_str
+	handler      outputHandler
 	regex        regexState
 
 	lastName string // the last encoding that an argument named

@@ -16,6 +16,8 @@ type Response struct {
 	StatusLine string
 	Headers    []string // each a whole line
 
+	ContentType string // the first that the script set
+
 	beforeSend *vm.Callable
 }
 
@@ -81,7 +83,8 @@ func AddHeader(m *vm.VM, line string, replace bool, code int64) bool {
 		code = 401
 	case folded == "content-type":
 		charset := m.INI("default_charset")
-		if text = strings.TrimLeft(text, " "); strings.HasPrefix(text, "text/") && !strings.Contains(text, "charset=") && charset != "" {
+		text = strings.TrimLeft(text, " ")
+		if r.ContentType = cmp.Or(r.ContentType, text); strings.HasPrefix(text, "text/") && !strings.Contains(text, "charset=") && charset != "" {
 			line = "Content-type: " + text + ";charset=" + charset
 		}
 	}
