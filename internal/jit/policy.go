@@ -9,11 +9,13 @@ import (
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/tusker-php/tusker/internal/jit/backend"
 	"github.com/tusker-php/tusker/internal/jit/baseline"
 	"github.com/tusker-php/tusker/internal/jit/deopt"
 	"github.com/tusker-php/tusker/internal/jit/native"
 	"github.com/tusker-php/tusker/internal/jit/opt"
 	"github.com/tusker-php/tusker/internal/jit/profile"
+	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
 
@@ -110,7 +112,7 @@ func (c *Compiler) optimize(j job) {
 		if c.config.shows("hir") {
 			o.Dump = c.log
 		}
-		if r.Code, err = opt.Compile(o); errors.Is(err, opt.ErrTooLarge) {
+		if r.Code, err = opt.Compile(o); errors.Is(err, opt.ErrTooLarge) || errors.Is(err, backend.ErrFrameTooLarge) {
 			return nil
 		}
 		return err
@@ -145,7 +147,13 @@ func (r *region) exit(ctx *native.Context, fp uintptr, id uint32, words []uint64
 			fmt.Fprintf(c.log, "jit: exit from %s: %s line %d, %v at %d (exit %d)\n", r.Name, x.Call.Func.FullName(), in.Line, in.Op, x.PC, id)
 		}
 		profile.Set(x.Site(), x.Flag)
-		x.Taken.Add(1)
+		if x.Kind == deopt.Unexpected {
+			c.queue.Lock()
+			r.point.Policy.(*history).observe(value.At[vm.Frame](fp))
+			c.queue.Unlock()
+		} else {
+			x.Taken.Add(1)
+		}
 		if r.patience.Add(-1) == 0 {
 			r.invalidate()
 		}

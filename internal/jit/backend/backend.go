@@ -3,6 +3,7 @@ package backend
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -12,6 +13,9 @@ import (
 	"github.com/tusker-php/tusker/internal/jit/native"
 	"github.com/tusker-php/tusker/internal/jit/regalloc"
 )
+
+// ErrFrameTooLarge reports a function that spills more than native.MaxFrame.
+var ErrFrameTooLarge = errors.New("the native frame is too large")
 
 // Mode chooses the register allocator.
 type Mode uint8
@@ -136,7 +140,7 @@ func compile(f *lir.Func, mode Mode, handler ExitHandler, features amd64.Feature
 
 func (c *compiler) emit(f *lir.Func, r *regalloc.Result, handler ExitHandler, features amd64.Features) (*Code, error) {
 	if r.FrameSize > native.MaxFrame {
-		return nil, fmt.Errorf("a frame of %d bytes is too large", r.FrameSize)
+		return nil, ErrFrameTooLarge
 	}
 	code := &Code{FrameSize: r.FrameSize}
 	links := amd64.Links{CallGate: native.CallGate(), ExitGate: native.ExitGate()}

@@ -60,6 +60,7 @@ type Kind uint8
 const (
 	Retry     Kind = iota // run the instruction
 	Interrupt             // likewise, and the code is not to blame
+	Unexpected // likewise: the frame's types are not those that the region was entered with before
 	Threw                 // the instruction threw
 	Settle                // its frees are pending, and Next follows it
 	Returned              // it is a call, whose callee has given the Result

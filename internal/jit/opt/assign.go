@@ -114,10 +114,16 @@ func (b *builder) overwritable(p place, seen uint16, like typ) val {
 	if typ(seen)&allowed == 0 {
 		seen = uint16(like)
 	}
-	if p.slot >= 0 && !old.typ.May(profile.Ref) {
+	want := b.guessLoosely(seen, old, allowed)
+	switch {
+	case p.slot >= 0 && !old.typ.May(profile.Ref):
 		return old
+	case !want.May(profile.Counted) && (p.slot >= 0 || want != like): // only an unchanged tag makes an exact type worth a guess
+		want = allowed &^ profile.Counted
+	case p.slot >= 0:
+		want |= allowed &^ profile.Counted
 	}
-	return b.narrow(old, b.guessLoosely(seen, old, allowed))
+	return b.narrow(old, want)
 }
 
 // storeAt ends an assignment of C.

@@ -22,6 +22,7 @@ type builder struct {
 	g         *hir.Func
 	exits     []*deopt.Exit
 	extent    int  // slots that the frames take at most
+	callOuts int // in blocks that run often
 	misjudged bool // a loop's assumptions had to be widened
 
 	edge     // where control is; its block is nil if nowhere
@@ -39,6 +40,7 @@ type frame struct {
 	caller  *frame
 	waiting map[int32][]edge // by the instruction that they lead to
 	entered float64          // how often its entry has run
+	loopRuns float64 // how often the header of the current loop has
 	runs    float64          // how often the current block has
 }
 
@@ -118,14 +120,20 @@ func (b *builder) enterMidway(fn *vm.Func, pc int32) {
 		e.Rarely(lir.Above, e.Lea(lir.Mem(lir.FP, b.extent*value.Size)), fast.Field(vm.OffStackLimit), func() { e.TailJump(reentry) })
 	}
 	// A loop's phis would otherwise inherit the unknown types of the variables that it writes.
+	exit := b.exitHere(deopt.Unexpected, b.capture(0))
 	for _, l := range b.frame.loops {
-		if l.head > pc || l.end < pc || b.wide() || fn.Is(bytecode.Generator) {
+		if l.head > pc || l.end < pc {
 			continue
 		}
 		for local, written := range writtenLocals(fn, l) {
 			if i := b.frame.local(local); written && b.slots[i].lazy {
-				v := b.get(i)
-				b.narrow(v, b.guess(uint16(b.Locals[local]), v, profile.Variable))
+				v, want := b.get(i), b.Locals[local]
+				if !b.frame.isRead(pc, local) || want.May(profile.Undef) {
+					want |= profile.Variable &^ profile.Counted
+				}
+				want = b.guess(uint16(want), v, profile.Variable)
+				b.guardWith(b.is(v, want), exit)
+				b.slots[i].typ = want
 			}
 		}
 	}

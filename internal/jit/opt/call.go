@@ -305,7 +305,16 @@ func (b *builder) call() bool {
 // dispatch calls the first of the choices that is the callee.
 func (b *builder) dispatch(choices []choice) {
 	base := b.index(b.in.A)
-	if len(choices) == 0 || !slices.ContainsFunc(choices, func(c choice) bool { return c.fn != nil && b.inlineSite(c.fn) != nil }) {
+	rivals := len(choices)
+	if closed(choices) {
+		rivals--
+	}
+	for _, c := range choices {
+		if c.fn != nil {
+			b.inlineSite(c.fn, rivals)
+		}
+	}
+	if !slices.ContainsFunc(choices, func(c choice) bool { return c.fn != nil && b.inlineSite(c.fn, rivals) != nil }) {
 		b.callFrame(nil)
 		return
 	}
@@ -331,8 +340,8 @@ func (b *builder) callKnown(fn *vm.Func) {
 		if !b.intrinsic(fn) && !b.callBuiltin(fn) {
 			b.callFrame(fn)
 		}
-	case b.inlineSite(fn) != nil:
-		b.inline(b.inlineSite(fn))
+	case b.inlineSite(fn, 1) != nil:
+		b.inline(b.inlineSite(fn, 1))
 	default:
 		b.callFrame(fn)
 	}

@@ -16,6 +16,9 @@ import (
 // of frames with their arguments, and may free whatever the frames do not hold. Other
 // locals stay out of memory, unless they can be reached by name.
 func (b *builder) callOut() {
+	if b.frame.runs*4 >= b.frame.loopRuns {
+		b.callOuts++
+	}
 	if root := b.root.Func; pinned(root) {
 		for i := headerSlots; i < headerSlots+root.NumLocals; i++ {
 			b.surrender(i)

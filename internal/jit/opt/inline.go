@@ -17,7 +17,7 @@ import (
 const (
 	tinyCallee    = 16  // inlined wherever it is called
 	largestCallee = 160 // inlined where it is called on most runs of the region
-	inlineBudget  = 700
+	inlineBudget  = 500
 	maxDepth      = 7
 	maxRecursion  = 2 // frames of one function
 )
@@ -27,6 +27,7 @@ type callSite struct {
 	deopt.Call
 	weight      float64 // its runs for each run of the region
 	callees     map[calleeKey]*callSite
+	callsOut map[int32]bool // by loop header: something in the loop may run any code
 	assumptions map[int32][]assumption // by loop header
 }
 
@@ -35,15 +36,18 @@ type calleeKey struct {
 	fn *vm.Func
 }
 
-// inlineSite gives the frame for inlining the current call, or nil. The decision is
-// made once, so that copies of a loop and later attempts agree.
-func (b *builder) inlineSite(fn *vm.Func) *callSite {
+// inlineSite gives the frame for inlining the current call, or nil. Rivals counts
+// the likely callees. The decision is made once, so that copies of a loop and later attempts agree.
+func (b *builder) inlineSite(fn *vm.Func, rivals int) *callSite {
 	f, key := b.frame, calleeKey{b.in.PC, fn}
 	site, decided := f.callees[key]
 	if decided {
 		return site
 	}
-	weight := f.weight * f.runs / f.entered
+	weight := f.weight * f.runs / f.entered / float64(rivals)
+	if rivals > 1 { // so that choices within choices soon stop
+		weight = min(weight, 1/float64(rivals))
+	}
 	if b.inlinable(fn) && b.worthInlining(fn, weight) {
 		b.inlined += b.shapeOf(fn).size
 		site = &callSite{weight: weight}
@@ -79,12 +83,12 @@ func (b *builder) worthInlining(fn *vm.Func, weight float64) bool {
 	switch size := shape.size; {
 	case depth > maxDepth || recursion >= maxRecursion || !shape.ran[0]:
 		return false
-	case size <= tinyCallee:
+	case size <= tinyCallee && shape.leaf:
 		return b.inlined < 2*inlineBudget
 	case b.Eager:
 		weight = 1
 	}
-	limit := largestCallee * min(weight*2, 1)
+	limit := largestCallee * min(weight*weight*4, weight*2, 1)
 	if len(shape.loops) > 0 { // the call is little beside the loop
 		limit /= 3
 	}

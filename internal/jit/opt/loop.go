@@ -63,14 +63,22 @@ func (b *builder) assumptionsFor(l *loop) []assumption {
 // that iteration in a copy of its own, so the loop proper has one entry.
 func (b *builder) loop(l *loop) {
 	f := b.frame
+	defer func(outer float64) { f.loopRuns = outer }(f.loopRuns)
+	f.loopRuns = float64(f.Func.Site(l.head).Count)
 	for pc := range f.waiting {
 		if pc > l.head && pc <= l.end {
 			b.walk(l.head, l.end, l)
 			break
 		}
 	}
-	if len(f.waiting[l.head]) > 0 && l.innermost && l.size <= maxPeeled {
-		b.walk(l.head, l.end, l)
+	if len(f.waiting[l.head]) > 0 && l.innermost && l.size <= maxPeeled && !f.callsOut[l.head] {
+		before := b.callOuts
+		if b.walk(l.head, l.end, l); b.callOuts > before { // nothing would be hoisted past that
+			if f.callsOut == nil {
+				f.callsOut = map[int32]bool{}
+			}
+			f.callsOut[l.head], b.misjudged = true, true
+		}
 	}
 	entries := f.waiting[l.head]
 	if len(entries) == 0 {

@@ -12,8 +12,10 @@ type shape struct {
 	starts []bool
 	loops  map[int32]*loop // by header
 	ran    []bool          // of each instruction, when the compilation began
+	leaf bool // no call has run
 	size   int             // instructions that have run
-	live   []uint64        // before each instruction, of the first 64 locals; nil if all always are
+	live   []uint64        // before each instruction: which of the first 64 locals its own code may still read
+	exposed bool // other code may read them too: by name, or in a handler
 }
 
 // loop is a range of instructions whose last jumps back to its first. Loops nest.
@@ -28,7 +30,7 @@ func (p *plan) shapeOf(fn *vm.Func) *shape {
 	if s != nil {
 		return s
 	}
-	s = &shape{starts: fn.Decl.BlockStarts(), ran: make([]bool, len(fn.Code))}
+	s = &shape{starts: fn.Decl.BlockStarts(), ran: make([]bool, len(fn.Code)), leaf: true}
 	ran := false
 	for pc := range s.ran {
 		if s.starts[pc] {
@@ -36,12 +38,12 @@ func (p *plan) shapeOf(fn *vm.Func) *shape {
 		}
 		if s.ran[pc] = ran; ran {
 			s.size++
+			s.leaf = s.leaf && fn.Code[pc].Op != bytecode.Call
 		}
 	}
 	s.findLoops(fn)
-	if !pinned(fn) && len(fn.Decl.Handlers) == 0 && !fn.Is(bytecode.Generator) {
-		s.findLive(fn)
-	}
+	s.findLive(fn)
+	s.exposed = pinned(fn) || len(fn.Decl.Handlers) > 0 || fn.Is(bytecode.Generator)
 	p.shapes[fn] = s
 	return s
 }
@@ -117,6 +119,8 @@ func (s *shape) findLive(fn *vm.Func) {
 	}
 }
 
+func (s *shape) isRead(pc int32, local int) bool { return local >= 64 || s.live[pc]>>local&1 != 0 }
+
 func (s *shape) isLive(pc int32, local int) bool {
-	return s.live == nil || local >= 64 || s.live[pc]>>local&1 != 0
+	return s.exposed || s.isRead(pc, local)
 }
