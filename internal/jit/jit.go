@@ -14,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/heap"
 	"github.com/tusker-php/tusker/internal/jit/backend"
 	"github.com/tusker-php/tusker/internal/jit/baseline"
@@ -81,12 +82,17 @@ func (c *Compiler) AllocData(size int) uintptr {
 	return address
 }
 
-func (c *Compiler) Compile(_ *vm.VM, fn *vm.Func) bool {
+func (c *Compiler) Compile(m *vm.VM, fn *vm.Func) bool {
 	c.start.Do(func() {
 		r := baseline.Shared()
 		c.engine.SetEntries(uintptr(r.Interpreted.Value()), uintptr(r.Builtin.Value()))
 		c.engine.Pass().Entry.Store(uintptr(r.Pass.Value()))
 	})
+	if fn.Is(bytecode.Generator) {
+		send := m.GeneratorClass().Method("send")
+		send.Entry.Store(uintptr(baseline.Shared().Send.Value()))
+		send.OwnEntry.Store(true)
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !fn.Compiled.Load() {

@@ -216,17 +216,17 @@ func (h *Heap) checkCapacity(n int) {
 // allocArray leaves a hash's index uninitialized.
 func (h *Heap) allocArray(size int32) *Array {
 	total, index := vectorBytes(size)
-	header := Array{rc: 1, block: arrayHeader, size: size, room: uint32(max(size, 0)), next: noNextKey}
-	var a *Array
-	if arrayHeader+total <= heap.MaxLinear {
-		header.block += uint16(total)
-		a = At[Array](h.Alloc(arrayHeader + total))
-		header.data = Address(a) + arrayHeader + uintptr(index)
-	} else {
-		header.flags, header.data = arrayOutside, h.Alloc(total)+uintptr(index)
-		a = At[Array](h.Alloc(arrayHeader))
+	block, flags, data := arrayHeader+total, arrayFlags(0), uintptr(0)
+	if block > heap.MaxLinear {
+		block, flags, data = arrayHeader, arrayOutside, h.Alloc(total)
 	}
-	*a = header
+	a := At[Array](h.Alloc(block))
+	if data == 0 {
+		data = Address(a) + arrayHeader
+	}
+	// Field by field: copying a header that was just built would stall on its narrow stores.
+	a.rc, a.flags, a.block, a.listLen, a.room = 1, flags, uint16(block), 0, uint32(max(size, 0))
+	a.data, a.hashLen, a.holes, a.size, a.pointer, a.next = data+uintptr(index), 0, 0, size, 0, noNextKey
 	return a
 }
 

@@ -3,8 +3,10 @@ package vm
 import (
 	"fmt"
 	"iter"
+	"math/bits"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/value"
@@ -106,52 +108,84 @@ func hiddenInTraces(f *Frame) bool {
 	return f.Flags&Leaving != 0 || fn.Is(bytecode.ConstExpr) || fn.Builtin != nil && fn.Builtin.Traits&Untraced != 0
 }
 
-type traceKeys struct{ file, line, function, class, object, kind, args, arrow, colons Value }
+// The fields of a trace's entry, in order.
+const (
+	traceFile = 1 << iota
+	traceLine
+	traceIncluded // the arguments of an include precede its name
+	traceFunction
+	traceClass
+	traceObject
+	traceType
+	traceArgs
+)
 
-func (e *Engine) traceKeys() *traceKeys {
-	if keys := e.builtins.traceKeys.Load(); keys != nil {
-		return keys
+var traceKeys = [...]string{"file", "line", "args", "function", "class", "object", "type", "args"}
+
+// traceTemplates holds a frozen entry for each set of fields, and the call types.
+type traceTemplates struct {
+	entries       [traceArgs << 1]atomic.Uintptr
+	arrow, colons Value
+}
+
+func (vm *VM) traceTemplates() *traceTemplates {
+	cell := &vm.Engine.builtins.traces
+	if cell.Load() == nil {
+		cell.Store(&traceTemplates{arrow: value.Literal("->"), colons: value.Literal("::")})
 	}
-	l := value.Literal
-	keys := &traceKeys{l("file"), l("line"), l("function"), l("class"), l("object"), l("type"), l("args"), l("->"), l("::")}
-	e.builtins.traceKeys.Store(keys)
-	return keys
+	return cell.Load()
+}
+
+func (t *traceTemplates) entry(vm *VM, fields int) *Array {
+	if t.entries[fields].Load() == 0 {
+		a := vm.NewMap(bits.OnesCount(uint(fields)))
+		for i, key := range traceKeys {
+			if fields>>i&1 != 0 {
+				vm.SetStr(a, key, value.Null)
+			}
+		}
+		t.entries[fields].Store(uintptr(value.Freeze(a.Value()).Bits()))
+		vm.ReleaseArray(a)
+	}
+	return value.At[Array](t.entries[fields].Load())
 }
 
 func (vm *VM) traceEntry(f, caller *Frame, o TraceOptions) *Array {
-	entry, keys, fn := vm.NewMap(8), vm.Engine.traceKeys(), f.Func()
-	add := func(key, v Value) { *vm.NewSlot(entry, key) = v }
-	if caller != nil && caller.Func().Builtin == nil {
-		add(keys.file, caller.Func().path.Value())
-		add(keys.line, value.Int(caller.Instr().Line))
+	var buf [len(traceKeys)]Value
+	templates, fn, values, fields := vm.traceTemplates(), f.Func(), buf[:0], 0
+	add := func(field int, v Value) { values, fields = append(values, v), fields|field }
+	fromPHP := caller != nil && caller.Func().Builtin == nil
+	if fromPHP {
+		add(traceFile, caller.Func().path.Value())
+		add(traceLine, value.Int(caller.Instr().Line))
 	}
 	if fn.Is(bytecode.TopLevel) {
 		kind := int32(bytecode.KindInclude)
-		if caller != nil && caller.Func().Builtin == nil && caller.Instr().Op == bytecode.Include {
+		if fromPHP && caller.Instr().Op == bytecode.Include {
 			kind = caller.Instr().Ext
 		}
 		if kind != bytecode.KindEval && f != vm.cur && !o.NoArgs {
-			add(keys.args, vm.NewList(fn.path.Value()).Value())
+			add(traceIncluded, vm.NewList(fn.path.Value()).Value())
 		}
-		add(keys.function, value.Literal(includeNames[kind]))
-		return entry
+		add(traceFunction, value.Literal(includeNames[kind]))
+		return vm.Fill(templates.entry(vm, fields), values)
 	}
-	add(keys.function, fn.Name.Value())
+	add(traceFunction, fn.Name.Value())
 	if this := f.This(); fn.Scope != nil {
-		add(keys.class, fn.Scope.Name.Value())
+		add(traceClass, fn.Scope.Name.Value())
 		if this != nil && o.Objects {
-			add(keys.object, this.Value().Retain())
+			add(traceObject, this.Value().Retain())
 		}
 		if this != nil {
-			add(keys.kind, keys.arrow)
+			add(traceType, templates.arrow)
 		} else {
-			add(keys.kind, keys.colons)
+			add(traceType, templates.colons)
 		}
 	}
 	if !o.NoArgs {
-		add(keys.args, vm.traceArguments(f))
+		add(traceArgs, vm.traceArguments(f))
 	}
-	return entry
+	return vm.Fill(templates.entry(vm, fields), values)
 }
 
 func (vm *VM) traceArguments(f *Frame) Value {
@@ -160,6 +194,9 @@ func (vm *VM) traceArguments(f *Frame) Value {
 		if name.IsString() {
 			vm.Set(vm.Writable(&args), name, v.Retain())
 		}
+	}
+	if !fn.attributedParams {
+		return args
 	}
 	for key, slot := range args.Arr().Entries() {
 		p := fn.ParamAt(fn.argumentPosition(key, int(key.Int())))

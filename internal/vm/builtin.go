@@ -99,7 +99,7 @@ type builtinCache struct {
 
 	closure, generator, stdClass, throwable, traversable, countable atomic.Pointer[Class]
 
-	traceKeys atomic.Pointer[traceKeys]
+	traces    atomic.Pointer[traceTemplates]
 	fiberBase atomic.Pointer[Func]
 }
 

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/jit/native"
 	"github.com/tusker-php/tusker/internal/value"
 )
 
@@ -131,6 +132,11 @@ func (vm *VM) releaseHeader(f *Frame, failed bool) {
 // one; a plain value there gets PHP's warning. A value.Pointer to an off-heap slot
 // moves the slot's value into the call.
 func (vm *VM) Call(c *Callable, args ...Value) (Value, error) {
+	if fn := c.Func; fn.Compiled.Load() && fn.ByRef == 0 && !fn.Special && vm.exception == nil && vm.nested < maxNested && vm.Machine.HasStack() {
+		if f := vm.top(); vm.fits(f, FrameHeader+len(args)*value.Size) {
+			return vm.callCompiled(f, c, args)
+		}
+	}
 	result, err := vm.CallRef(c, nil, args...)
 	return vm.Unwrap(result), err
 }
@@ -313,4 +319,31 @@ func (vm *VM) Truth(result Value, err error) (bool, error) {
 	truth := vm.ToBool(result)
 	vm.Release(result)
 	return truth, err
+}
+
+// callCompiled is Call for its commonest case: machine code that takes values.
+func (vm *VM) callCompiled(f *Frame, c *Callable, args []Value) (Value, error) {
+	vm.open(f, c, Dynamic)
+	slots := f.Slots(len(args))
+	for i, v := range args {
+		if v.Is(value.TagAny) {
+			slots[i] = v.Retain()
+		} else {
+			slots[i] = vm.passed(c.Func, i, v)
+		}
+	}
+	caller := vm.cur
+	f.Link(caller, int32(len(args)))
+	vm.nested++
+	bits, tag := native.Enter(&vm.Machine, c.Func.Entry.Load(), value.Address(f))
+	vm.nested--
+	vm.cur = caller
+	switch result := value.Raw(bits, value.Tag(tag)); {
+	case result.IsUndef():
+		return result, ErrThrown
+	case result.IsRef():
+		return vm.Unwrap(result), nil
+	default:
+		return result, nil
+	}
 }

@@ -41,18 +41,20 @@ type Func struct {
 	Tentative bool       // the return type is only tentative
 
 	Compiled atomic.Bool // it has machine code
+	OwnEntry atomic.Bool // a builtin's Entry is faster than its Go body
 	Machine  any         // the Tier's record
 	warmth   int32       // racy by design: it only decides when to compile
 
-	engine   *Engine
-	path     *String
-	prepared atomic.Bool
-	mu       sync.Mutex
-	sites    []Site
-	statics  Slot
-	children []atomic.Pointer[Func]
-	variants *sync.Map // scopeKey to *Func, shared by all variants
-	defaults []Value   // of a builtin's parameters, where they are constant
+	attributedParams bool
+	engine           *Engine
+	path             *String
+	prepared         atomic.Bool
+	mu               sync.Mutex
+	sites            []Site
+	statics          Slot
+	children         []atomic.Pointer[Func]
+	variants         *sync.Map // scopeKey to *Func, shared by all variants
+	defaults         []Value   // of a builtin's parameters, where they are constant
 }
 
 type scopeKey struct {
@@ -71,6 +73,7 @@ func (e *Engine) NewFunc(decl *bytecode.Function, scope *Class, impl *Builtin) *
 	}
 	for i, p := range decl.Params {
 		fn.Checks[i] = e.NewCheck(p.Type, scope)
+		fn.attributedParams = fn.attributedParams || len(p.Attributes) > 0
 		if p.Flags.Has(bytecode.Variadic) {
 			fn.NumParams--
 		}

@@ -108,6 +108,8 @@ func (vm *VM) GeneratorClass() *Class { return vm.known(&vm.Engine.builtins.gene
 
 func opYield(vm *VM, f *Frame, in *instr) Status {
 	g := vm.GeneratorOf(f)
+	vm.Store(g.Slot(GenValue), value.Undef)
+	vm.Store(g.Slot(GenKey), value.Undef)
 	var v Value
 	if in.Mode == bytecode.ByRef {
 		v = *f.at(in.A)
@@ -372,17 +374,17 @@ func (g Generator) resume(vm *VM) {
 			return
 		}
 		waits := leaf.run(vm)
-		if vm.Ascend(); !waits {
-			continue
-		}
-		if leaf.Slot(GenDelegate).IsUndef() {
-			return
-		}
-		// It began a yield from. A generator that has started has its value ready.
-		if _, ok := leaf.inner(); ok && g.leaf(vm).ready() {
+		if vm.Ascend(); waits && g.delivered(vm, leaf) {
 			return
 		}
 	}
+}
+
+// delivered reports whether g has a value, now that leaf has suspended. If that
+// began a yield from, a generator that has started has its value ready.
+func (g Generator) delivered(vm *VM, leaf Generator) bool {
+	_, toGenerator := leaf.inner()
+	return leaf.Slot(GenDelegate).IsUndef() || toGenerator && g.leaf(vm).ready()
 }
 
 // ready reports whether a leaf has a value of its own to give.

@@ -137,11 +137,12 @@ const (
 	OffFrameSymbols   = int32(unsafe.Offsetof(Frame{}.symbols))
 	FrameHeader       = bytecode.HeaderSlots * value.Size
 
-	OffFuncEntry   = int32(unsafe.Offsetof(Func{}.Entry))
-	OffFuncResume  = int32(unsafe.Offsetof(Func{}.Resume))
-	OffFuncFlags   = int32(unsafe.Offsetof(Func{}.Flags))
-	OffFuncSpecial = int32(unsafe.Offsetof(Func{}.Special))
-	OffFuncByRef   = int32(unsafe.Offsetof(Func{}.ByRef))
+	OffFuncEntry      = int32(unsafe.Offsetof(Func{}.Entry))
+	OffFuncResume     = int32(unsafe.Offsetof(Func{}.Resume))
+	OffFuncFlags      = int32(unsafe.Offsetof(Func{}.Flags))
+	OffFuncSpecial    = int32(unsafe.Offsetof(Func{}.Special))
+	OffFuncFrameBytes = int32(unsafe.Offsetof(Func{}.FrameBytes))
+	OffFuncByRef      = int32(unsafe.Offsetof(Func{}.ByRef))
 
 	OffClassAncestors    = int32(unsafe.Offsetof(Class{}.ancestors))
 	OffClassAncestorMask = int32(unsafe.Offsetof(Class{}.ancestorMask))

@@ -17,7 +17,7 @@ func (vm *VM) Fits(f *Frame) bool { return vm.fits(f, f.Func().FrameBytes) }
 
 // Settle completes the instruction at pc, whose results are in place: it finishes
 // the pending frees and then releases more. It gives next, or what Unwind gives if
-// a destructor threw.
+// a destructor threw. If next is pc, the instruction has yet to begin.
 func (vm *VM) Settle(f *Frame, pc, next int32, more []Value) int32 {
 	vm.SetFrame(f, pc)
 	vm.FinishFrees()
@@ -25,8 +25,10 @@ func (vm *VM) Settle(f *Frame, pc, next int32, more []Value) int32 {
 	if vm.exception == nil {
 		return next
 	}
-	vm.DropResults(f, f.Instr())
-	return vm.Unwind(f, true)
+	if next != pc {
+		vm.DropResults(f, f.Instr())
+	}
+	return vm.Unwind(f, next != pc)
 }
 
 // Leave completes a return that machine code began. It takes the result, which

@@ -104,6 +104,7 @@ func Compile(fn *vm.Func, o Options) (*Unit, error) {
 	c.Bind(c.labels[len(fn.Code)])
 	c.Trap()
 	c.emitEpilogue()
+	resume := c.emitResume()
 	if o.Verify {
 		if err := backend.Verify(c.Func(), backend.Quick); err != nil {
 			return nil, err
@@ -115,6 +116,7 @@ func Compile(fn *vm.Func, o Options) (*Unit, error) {
 	}
 	u := c.unit
 	u.Entry, u.Size, u.addresses = code.Entry, code.Size, make([]uint32, len(fn.Code))
+	u.Resume = code.Address(resume)
 	for pc := range u.addresses {
 		u.addresses[pc] = uint32(code.Address(c.labels[pc]))
 	}

@@ -20,6 +20,8 @@ type Runtime struct {
 	// Interpreted and Builtin are the entries of functions with no code of their own,
 	// and Pass is that of the constructor that does nothing.
 	Interpreted, Builtin, Pass lir.Operand
+	// Advance resumes a generator, and Send is the entry of Generator::send.
+	Advance, Send lir.Operand
 	// Returned returns the VM's result from a frame that Go has left.
 	Returned lir.Operand
 	// Leave releases the rest of a frame in Go, and returns the VM's result.
@@ -53,6 +55,8 @@ var build = sync.OnceFunc(func() {
 		e.CallGo(fast.Go(goLeave), lir.Ctx, lir.FP)
 		e.TailJump(r.Returned)
 	})
+	r.Advance = function("advance", advance)
+	r.Send = function("send", r.send)
 	r.ReleaseHeader = s.Compile("release header", lir.Stub, releaseHeader)
 	r.step = function("step", func(e *fast.Emitter) { e.Return(e.CallGo(fast.Go(goStep), lir.Ctx, lir.FP, e.Param()).Int()) })
 	viaGo := func(name string, fn lir.Operand) lir.Operand {

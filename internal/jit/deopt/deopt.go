@@ -58,13 +58,13 @@ type Snapshot struct {
 type Kind uint8
 
 const (
-	Retry     Kind = iota // run the instruction
-	Interrupt             // likewise, and the code is not to blame
-	Unexpected // likewise: the frame's types are not those that the region was entered with before
-	Threw                 // the instruction threw
-	Settle                // its frees are pending, and Next follows it
-	Returned              // it is a call, whose callee has given the Result
-	Leaving               // it is a return, in the middle of releasing the frame
+	Retry      Kind = iota // run the instruction
+	Interrupt              // likewise, and the code is not to blame
+	Unexpected             // likewise: the frame's types are not those that the region was entered with before
+	Threw                  // the instruction threw
+	Settle                 // its frees are pending, and Next follows it
+	Returned               // it is a call, whose callee has given the Result
+	Leaving                // it is a return, in the middle of releasing the frame
 )
 
 // Exit is one way out of a region.

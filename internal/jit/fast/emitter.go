@@ -206,3 +206,13 @@ func (e *Emitter) Slot(s vm.Slot) lir.Operand { return lir.Mem(e.Load(Field(vm.O
 // Locate notes where the code is, in case an allocation that follows hits the
 // memory limit: a pc of the frame, or a number that the compiler chose.
 func (e *Emitter) Locate(where uint32) { e.Move(Field(vm.OffWhere).U32(), lir.Imm(where)) }
+
+// Dereferenced loads a value, looking through any reference.
+func (e *Emitter) Dereferenced(v Val) Val {
+	bits, tag := e.Load(v.Bits), e.Load(v.Tag)
+	e.Rarely(lir.Eq|lir.W32, tag, lir.Imm(value.TagRef), func() {
+		e.Move(tag, TagAt(lir.Mem(bits, value.OffRefVal)))
+		e.Move(bits, lir.Mem(bits, value.OffRefVal))
+	})
+	return Val{bits, tag, v.Type&^profile.Ref | profile.Any}
+}

@@ -78,7 +78,7 @@ func (b *builder) replace(p place, old val, s slot) slot {
 		return fresh(old)
 	}
 	replaced := b.slots[p.slot]
-	replaced.inFrame = false
+	replaced.inFrame, replaced.saved = false, false
 	b.setVariable(p.slot, s)
 	return replaced
 }

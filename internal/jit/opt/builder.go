@@ -22,7 +22,7 @@ type builder struct {
 	g         *hir.Func
 	exits     []*deopt.Exit
 	extent    int  // slots that the frames take at most
-	callOuts int // in blocks that run often
+	callOuts  int  // in blocks that run often
 	misjudged bool // a loop's assumptions had to be widened
 
 	edge     // where control is; its block is nil if nowhere
@@ -37,11 +37,11 @@ type builder struct {
 type frame struct {
 	*callSite
 	*shape
-	caller  *frame
-	waiting map[int32][]edge // by the instruction that they lead to
-	entered float64          // how often its entry has run
-	loopRuns float64 // how often the header of the current loop has
-	runs    float64          // how often the current block has
+	caller   *frame
+	waiting  map[int32][]edge // by the instruction that they lead to
+	entered  float64          // how often its entry has run
+	loopRuns float64          // how often the header of the current loop has
+	runs     float64          // how often the current block has
 }
 
 func (f *frame) local(i int) int { return int(f.Base) + headerSlots + i }
@@ -115,6 +115,7 @@ func (b *builder) enterMidway(fn *vm.Func, pc int32) {
 		s.header = t.Header
 		b.slots[b.frame.local(t.Slot)] = s
 	}
+	b.markSaved(pc)
 	reentry := lir.Imm(b.Point.Unit.Reentry(pc))
 	b.g.Prologue = func(e emitter) {
 		e.Rarely(lir.Above, e.Lea(lir.Mem(lir.FP, b.extent*value.Size)), fast.Field(vm.OffStackLimit), func() { e.TailJump(reentry) })
@@ -313,6 +314,8 @@ func (b *builder) specialize() bool {
 		return b.propPlace()
 	case bytecode.InstanceOf:
 		return b.instanceOf()
+	case bytecode.Yield:
+		return b.yield()
 	case bytecode.MakeClosure:
 		return b.makeClosure()
 	}

@@ -40,7 +40,7 @@ func (b *builder) callBuiltin(fn *vm.Func) bool {
 		b.deliver(fresh(b.constant(value.Null)), b.dropCall()...)
 		return true
 	}
-	if fn.ByRef != 0 || fn.Builtin.Traits&vm.SeesCounts != 0 || b.wide() || b.slots[base+flagsSlot].bits.Aux&int64(vm.Constructs) != 0 ||
+	if fn.ByRef != 0 || fn.OwnEntry.Load() || fn.Builtin.Traits&vm.SeesCounts != 0 || b.wide() || b.slots[base+flagsSlot].bits.Aux&int64(vm.Constructs) != 0 ||
 		len(args) < fn.Decl.Required || len(args) > fn.NumParams && !fn.Is(bytecode.Variadic) {
 		return false
 	}

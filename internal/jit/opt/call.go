@@ -288,7 +288,7 @@ func (b *builder) call() bool {
 	base := b.index(b.in.A)
 	header := b.slots[base]
 	switch {
-	case b.in.Mode == bytecode.ByRef || typ(b.site.R).May(profile.Ref) || header.lazy && b.saw(profile.Slow):
+	case typ(b.site.R).May(profile.Ref) || header.lazy && b.saw(profile.Slow):
 		return false
 	case header.lazy:
 		flags := b.load(b.g.Frame, base*value.Size+int(vm.OffFrameFlags), 4, hir.Frames)

@@ -76,5 +76,3 @@ func (b *builder) keyAt(entry, pos *hir.Value, inHash hir.Test) val {
 	}, entry, pos, b.truthValue(inHash)), text)
 	return b.narrow(key, b.guessLoosely(b.site.B, key, text))
 }
-
-func (b *builder) nextOfGenerator() bool { return false }

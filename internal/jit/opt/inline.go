@@ -27,7 +27,7 @@ type callSite struct {
 	deopt.Call
 	weight      float64 // its runs for each run of the region
 	callees     map[calleeKey]*callSite
-	callsOut map[int32]bool // by loop header: something in the loop may run any code
+	callsOut    map[int32]bool         // by loop header: something in the loop may run any code
 	assumptions map[int32][]assumption // by loop header
 }
 

@@ -21,13 +21,14 @@ const maxPeeled = 160
 // assumption is what the back edges of a loop have shown about one slot. It only
 // ever widens.
 type assumption struct {
-	typ    typ
-	varies bool // it needs phis
-	lazy   bool // it stays in the frame
-	owned  bool
-	dirty  bool // the frame's copy goes stale
-	shared bool // it does not stay the only holder of its array
-	vague  bool // its facts do not last
+	typ     typ
+	varies  bool // it needs phis
+	lazy    bool // it stays in the frame
+	owned   bool
+	dirty   bool // the frame's copy goes stale
+	shared  bool // it does not stay the only holder of its array
+	unsaved bool
+	vague   bool // its facts do not last
 }
 
 // writtenLocals marks the locals that a loop assigns.
@@ -132,6 +133,7 @@ func (b *builder) openSlot(header *hir.Block, i int, a assumption) {
 	if a.lazy || a.varies {
 		s.typ |= a.typ
 	}
+	s.saved = s.saved && !a.unsaved
 	if s.sole = s.sole && !a.shared; a.vague {
 		s.facts = facts{}
 	}
@@ -155,6 +157,7 @@ func (b *builder) closeSlot(header *hir.Block, i int, want slot, a *assumption) 
 	if (want.lazy || phis) && want.meet(s.val).differs(want.facts, want.typ) {
 		a.vague = true
 	}
+	a.unsaved = a.unsaved || want.saved && !s.saved
 	a.shared = a.shared || want.sole && !s.sole
 	a.owned = a.owned || want.borrowed && !s.borrowed && s.counted()
 	if !want.borrowed {

@@ -43,16 +43,19 @@ func (b *builder) throughRef(v val, seen uint16) (inner val, was bool) {
 	case !b.saw(profile.Refs):
 		return v, false
 	}
-	either := b.macroWithExit(hir.Macro{Name: "deref", Reads: hir.RefCells | hir.RefCells.Tags(), Pure: true}, nil,
+	return b.dereferenced(v), true
+}
+
+// dereferenced looks through a reference if there is one.
+func (b *builder) dereferenced(v val) val {
+	if !v.typ.May(profile.Ref) {
+		return v
+	}
+	return b.pair(b.macroWithExit(hir.Macro{Name: "deref", Reads: hir.RefCells | hir.RefCells.Tags(), Pure: true}, nil,
 		func(e emitter, a operands, _ lir.Label) (bits, tag lir.Operand) {
-			bits, tag = e.Load(a[0]), e.Load(a[1])
-			e.Rarely(lir.Eq|lir.W32, tag, lir.Imm(value.TagRef), func() {
-				e.Move(tag, lir.Mem(bits, value.OffRefVal+value.OffTag).U32())
-				e.Move(bits, lir.Mem(bits, value.OffRefVal))
-			})
-			return bits, tag
-		}, b.words(v)...)
-	return b.pair(either, v.typ&^profile.Ref|profile.Any), true
+			inner := e.Dereferenced(lowered(a, v.typ))
+			return inner.Bits, inner.Tag
+		}, b.words(v)...), v.typ&^profile.Ref|profile.Any)
 }
 
 // readAs lends an operand's value, narrowed by guess to types within allowed. It
@@ -104,7 +107,7 @@ func (b *builder) consume(o bytecode.Operand) slot {
 	i := b.index(o)
 	b.get(i)
 	s := b.slots[i]
-	s.inFrame = false
+	s.inFrame, s.saved = false, false
 	b.set(i, slot{})
 	return s
 }
@@ -139,8 +142,7 @@ func fresh(v val) slot { return slot{val: v} }
 // loaded narrows a value from the heap to what the site has produced.
 func (b *builder) loaded(v val, allowed typ, flag profile.Flag) val {
 	if b.wide() || b.saw(profile.Refs) {
-		profile.Set(b.site, profile.Refs)
-		v, _ = b.throughRef(v, 0)
+		v = b.dereferenced(v)
 	}
 	seen := b.site.R
 	if typ(seen).May(profile.Null) {
@@ -171,8 +173,7 @@ func (b *builder) fetched(v val, mayLack bool) bool {
 	case in.Op < bytecode.Isset || in.Op > bytecode.IssetVar:
 		return b.result(b.copyOf(b.orNull(b.loaded(v, allowed, 0))))
 	case b.wide():
-		profile.Set(b.site, profile.Refs)
-		v, _ = b.throughRef(v, 0)
+		v = b.dereferenced(v)
 	}
 	return b.issetResult(b.narrow(v, allowed))
 }

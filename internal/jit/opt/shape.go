@@ -9,13 +9,13 @@ import (
 
 // shape is what the builder needs to know of a function's control flow.
 type shape struct {
-	starts []bool
-	loops  map[int32]*loop // by header
-	ran    []bool          // of each instruction, when the compilation began
-	leaf bool // no call has run
-	size   int             // instructions that have run
-	live   []uint64        // before each instruction: which of the first 64 locals its own code may still read
-	exposed bool // other code may read them too: by name, or in a handler
+	starts  []bool
+	loops   map[int32]*loop // by header
+	ran     []bool          // of each instruction, when the compilation began
+	leaf    bool            // no call has run
+	size    int             // instructions that have run
+	live    []uint64        // before each instruction: which of the first 64 locals its own code may still read
+	exposed bool            // other code may read them too: by name, or in a handler
 }
 
 // loop is a range of instructions whose last jumps back to its first. Loops nest.

@@ -42,6 +42,7 @@ type slot struct {
 	inFrame  bool // the frame has the value; of an inlined call's header, that traces can read it
 	borrowed bool // it holds no count; see count.go
 	sole     bool // it holds the only count of its array
+	saved    bool // the generator's saved frame has the value too
 	header   bool // it starts a header; if it is lazy too, the whole header is in the frame
 }
 
@@ -260,6 +261,7 @@ func (b *builder) mergeSlot(block *hir.Block, edges []edge, i int) slot {
 		anyLazy = anyLazy || other.lazy
 		owned, borrowed = owned || other.counted() && !other.borrowed, borrowed || other.counted() && other.borrowed
 		s.facts = s.meet(other.val)
+		s.saved = s.saved && other.saved
 		s.typ, s.inFrame, s.sole = s.typ|other.typ, s.inFrame && other.inFrame, s.sole && other.sole
 	}
 	s.lazy = anyLazy && s.inFrame
