@@ -1,6 +1,10 @@
 package vm
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/tusker-php/tusker/internal/bytecode"
+)
 
 // PHP's error levels.
 const (
@@ -71,6 +75,8 @@ func (vm *VM) ActiveName() string {
 		return "Unknown"
 	case f.Func().Builtin == nil && f.Instr().Op == includeOp:
 		return includeNames[f.Instr().Ext]
+	case f.Func().Is(bytecode.TopLevel):
+		return "main"
 	default:
 		return f.Func().FullName()
 	}

@@ -87,6 +87,10 @@ func (w *wrapper) setFlags(flags int64) { w.flags = flags & publicFlags }
 
 // sort sorts the elements. An object's declared properties keep their places.
 func (w *wrapper) sort(m *vm.VM, how array.Sort) {
+	if name := m.Frame().Func().Name.View(); m.FindFunc(name) == nil {
+		_ = m.Throw("Error", "Cannot call method %s when function %[1]s is disabled", name)
+		return
+	}
 	t := w.table()
 	old := t.array().Retain()
 	w.sorting++
@@ -210,7 +214,7 @@ func (w *wrapper) restore(m *vm.VM, data *value.Array) (err error) {
 	case class == nil:
 		return m.Throw("InvalidArgumentException", refusal, name.View(), "no such class exists")
 	case !class.Extends(m.BuiltinClass("ArrayIterator")):
-		return m.Throw("InvalidArgumentException", refusal, name.View(), "this class is not derived from ArrayIterator")
+		return m.Throw("InvalidArgumentException", refusal, name.View(), "this class does not implement the Iterator interface")
 	default:
 		w.iteratorClass = class
 	}

@@ -267,7 +267,7 @@ func (w *wrapper) offsetUnset(m *vm.VM, offset value.Value) {
 //php:method ArrayIterator public function append(mixed $value): ~void
 func (w *wrapper) append(m *vm.VM, v value.Value) error {
 	if w.table().owner != nil {
-		return m.Throw("Error", "Cannot append properties to objects, use ArrayObject::offsetSet() instead")
+		return m.Throw("Error", "Cannot append properties to objects, use %s::offsetSet() instead", m.Frame().Func().Scope.Name.View())
 	}
 	return m.WriteDim(w.object, value.Undef, v)
 }

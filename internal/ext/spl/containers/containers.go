@@ -43,7 +43,13 @@ func (b *buffer) clone(m *vm.VM) buffer {
 	return c
 }
 
-func (b *buffer) Trace(visit func(value.Value)) { visit(b.array) }
+func (b *buffer) Trace(visit func(value.Value)) {
+	for _, v := range b.slots {
+		if v.Is(value.TagCounted) {
+			visit(v)
+		}
+	}
+}
 
 func (b *buffer) Free(m *vm.VM) {
 	old := b.array
@@ -106,8 +112,8 @@ func (d direct) Current(m *vm.VM) (value.Value, error) { return d.current(m) }
 func (d direct) Key(m *vm.VM) (value.Value, error)     { return d.key(m) }
 func (d direct) Next(m *vm.VM) error                   { return d.next(m) }
 
-func refuseByRef(m *vm.VM, class string) vm.Iterator {
-	_ = m.Throw(class, "An iterator cannot be used with foreach by reference")
+func refuseByRef(m *vm.VM) vm.Iterator {
+	_ = m.Throw("Error", "An iterator cannot be used with foreach by reference")
 	return nil
 }
 

@@ -25,7 +25,7 @@ var fixedHandlers = vm.Handlers{
 		case vm.ClassOf(o).GetIterator.Builtin == nil:
 			return nil
 		case byRef:
-			return refuseByRef(m, "Error")
+			return refuseByRef(m)
 		}
 		return vm.StateOf[fixed](m, o).loop(o)
 	},
@@ -43,8 +43,9 @@ var fixedHandlers = vm.Handlers{
 		return own
 	},
 	HasDim: func(m *vm.VM, o *value.Object, offset value.Value, nonEmpty bool) (has, done bool) {
-		if vm.ClassOf(o).OffsetExists.Builtin == nil {
-			return false, false
+		if method := vm.ClassOf(o).OffsetExists; method.Builtin == nil {
+			has, _ = m.Truth(m.CallMethod(o, method, offset))
+			return has, true
 		}
 		v := vm.StateOf[fixed](m, o).peek(m, offset)
 		return !v.IsNull() && (!nonEmpty || m.ToBool(v)), true

@@ -359,7 +359,7 @@ func iterateHeap(m *vm.VM, o *value.Object, byRef bool) vm.Iterator {
 	case !iteratesItself(o):
 		return nil
 	case byRef:
-		return refuseByRef(m, "RuntimeException")
+		return refuseByRef(m)
 	}
 	h := vm.StateOf[heap](m, o)
 	return heapLoop{direct{holder{o.Retain()}, h}, h}

@@ -384,8 +384,9 @@ func (l *list) restore(m *vm.VM, this *value.Object, data *value.Array) error {
 // listLoop is a foreach, which has its own position.
 type listLoop struct {
 	holder
-	list *list
-	mark mark
+	list  *list
+	mark  mark
+	flags int64
 }
 
 func iterateList(m *vm.VM, o *value.Object, byRef bool) vm.Iterator {
@@ -393,21 +394,21 @@ func iterateList(m *vm.VM, o *value.Object, byRef bool) vm.Iterator {
 	case !iteratesItself(o):
 		return nil
 	case byRef:
-		return refuseByRef(m, "RuntimeException")
+		return refuseByRef(m)
 	}
 	l := vm.StateOf[list](m, o)
-	it := &listLoop{holder{o.Retain()}, l, l.own}
+	it := &listLoop{holder{o.Retain()}, l, l.own, l.flags}
 	l.loops = append(l.loops, &it.mark)
 	return it
 }
 
 func (it *listLoop) Rewind(*vm.VM) error {
-	it.list.start(&it.mark, it.list.flags)
+	it.list.start(&it.mark, it.flags)
 	return nil
 }
 
 func (it *listLoop) Next(m *vm.VM) error {
-	it.list.advance(m, &it.mark, it.list.flags)
+	it.list.advance(m, &it.mark, it.flags)
 	return m.Err()
 }
 

@@ -60,7 +60,7 @@ func (s *storage) validAll(m *vm.VM) (valid bool) {
 // gather lists what each iterator's method of that name gives.
 func (s *storage) gather(m *vm.VM, method string) (*value.Array, error) {
 	if s.size() == 0 {
-		return nil, m.Throw("RuntimeException", "Called %s() on invalid iterator", method)
+		return nil, m.Throw("RuntimeException", "Called %s() on an invalid iterator", method)
 	}
 	row := m.NewArray(s.size())
 	s.each(m, func(o *value.Object, info value.Value) bool {

@@ -138,7 +138,7 @@ func (it *outer) setFlags(m *vm.VM, flags int64) error {
 	case cleared&callToString != 0:
 		return m.Throw("InvalidArgumentException", "Unsetting flag CALL_TO_STRING is not possible")
 	case cleared&textOfInner != 0:
-		return m.Throw("InvalidArgumentException", "Unsetting flag USE_INNER is not possible")
+		return m.Throw("InvalidArgumentException", "Unsetting flag TOSTRING_USE_INNER is not possible")
 	case flags&^it.flags&fullCache != 0:
 		m.Store(&it.seen, value.EmptyArray().Value())
 	}

@@ -15,6 +15,7 @@ import (
 //php:member public const int CATCH_GET_CHILD = 16
 var descentHandlers = vm.Handlers{
 	NoClone: true,
+	Iterate: iterateDescent,
 	Method: func(m *vm.VM, o *value.Object, name string, c *vm.Callable) bool {
 		d := vm.StateOf[descent](m, o)
 		return d.check(m, o) == nil && m.ForwardMethod(d.top().object, name, c)
@@ -264,9 +265,13 @@ func (d *descent) ascend(m *vm.VM, this *value.Object) bool {
 	if len(d.levels) == 1 {
 		return false
 	}
-	if d.pop(m); d.hooks.endChildren != nil {
-		notify(m, this, d.hooks.endChildren)
-		d.survives(m)
+	if d.hooks.endChildren != nil {
+		if notify(m, this, d.hooks.endChildren); !d.survives(m) {
+			return false
+		}
+	}
+	if len(d.levels) > 1 {
+		d.pop(m)
 	}
 	return true
 }
@@ -329,4 +334,50 @@ func (d *descent) getMaxDepth() value.Value {
 		return value.False
 	}
 	return value.Int(d.maxDepth)
+}
+
+// descentLoop is a foreach that skips the method calls.
+type descentLoop struct {
+	descent *descent
+	object  *value.Object
+}
+
+func iterateDescent(m *vm.VM, o *value.Object, byRef bool) vm.Iterator {
+	class, d := vm.ClassOf(o), vm.StateOf[descent](m, o)
+	for _, method := range [...]*vm.Func{class.Rewind, class.Valid, class.Current, class.IterKey, class.Advance} {
+		if byRef || method.Scope.Name.View() != "RecursiveIteratorIterator" {
+			return nil
+		}
+	}
+	if len(d.levels) == 0 {
+		_ = m.Throw("Error", "Object is not initialized")
+		return nil
+	}
+	return descentLoop{d, o.Retain()}
+}
+
+func (it descentLoop) Rewind(m *vm.VM) error {
+	it.descent.rewind(m, it.object)
+	return m.Err()
+}
+
+func (it descentLoop) Next(m *vm.VM) error {
+	it.descent.next(m, it.object)
+	return m.Err()
+}
+
+func (it descentLoop) Valid(m *vm.VM) (bool, error) { return it.descent.valid(m, it.object) }
+func (it descentLoop) Current(m *vm.VM) (value.Value, error) {
+	return it.descent.current(m, it.object), m.Err()
+}
+func (it descentLoop) Key(m *vm.VM) (value.Value, error) {
+	return it.descent.key(m, it.object), m.Err()
+}
+func (it descentLoop) Trace(visit func(value.Value)) { visit(it.object.Value()) }
+
+func (it descentLoop) Free(m *vm.VM) {
+	for len(it.descent.levels) > 1 {
+		it.descent.pop(m)
+	}
+	m.Release(it.object.Value())
 }

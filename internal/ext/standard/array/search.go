@@ -52,12 +52,9 @@ func arraySearch(m *vm.VM, needle value.Value, a *value.Array, strict bool) valu
 //php:func array_key_exists($key, array $array): bool
 //php:alias key_exists
 func arrayKeyExists(m *vm.VM, key value.Value, a *value.Array) (bool, error) {
-	switch {
-	case key.IsNull():
+	if key.IsNull() {
 		m.Raise(vm.EDeprecated, "Using null as the key parameter for array_key_exists() is deprecated, use an empty string instead")
 		key = value.EmptyString().Value()
-	case key.Is(value.TagArray | value.TagObject):
-		return false, m.ArgError("TypeError", 1, "must be a valid array offset type")
 	}
 	key, err := m.ArrayKey(key)
 	return err == nil && a.Find(key) != nil, err

@@ -196,16 +196,19 @@ func arrayMultisort(m *vm.VM, first value.Value, rest []value.Value) error {
 // readColumns reads arrays, each followed by at most one direction and one set of flags.
 func readColumns(m *vm.VM, args []value.Value) ([]column, error) {
 	columns := make([]column, 0, len(args))
-	var hasDirection, hasFlags bool
+	hasDirection, hasFlags := true, true // neither may come first
 	for i, arg := range args {
 		if arg = arg.Deref(); arg.IsArray() {
 			columns, hasDirection, hasFlags = append(columns, column{array: arg.Arr()}), false, false
 			continue
 		}
-		if !arg.IsInt() || i == 0 {
+		if !arg.IsInt() {
 			return nil, m.ArgError("TypeError", i+1, "must be an array or a sort flag")
 		}
-		c, repeated := &columns[len(columns)-1], false
+		c, repeated := &column{}, false
+		if i > 0 {
+			c = &columns[len(columns)-1]
+		}
 		switch arg.Int() &^ SORT_FLAG_CASE {
 		case SORT_ASC, SORT_DESC:
 			c.descending, repeated, hasDirection = arg.Int() == SORT_DESC, hasDirection, true

@@ -151,9 +151,6 @@ func (d *Decoder) digits(i int) (n uint64, end int) {
 // header reads the unsigned number of a token such as s:3:" and gives the token's end.
 func (d *Decoder) header(suffix string) (n uint64, end int, ok bool) {
 	start := d.Offset + 2
-	if d.at(start) == '+' {
-		start++
-	}
 	n, end = d.digits(start)
 	ok = d.at(d.Offset+1) == ':' && end > start && d.at(end) == suffix[0] && (len(suffix) == 1 || d.at(end+1) == suffix[1])
 	return n, end + len(suffix), ok

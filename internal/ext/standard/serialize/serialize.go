@@ -4,6 +4,8 @@
 package serialize
 
 import (
+	"strings"
+
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -83,7 +85,7 @@ func (d *Decoder) configure(options *value.Array) error {
 			}
 			name := m.GoString(v)
 			if m.Exception() == nil && !isClassName(name) {
-				return m.Throw("ValueError", `unserialize(): Option "allowed_classes" must be an array of class names, "%s" given`, name)
+				return m.Throw("ValueError", `unserialize(): Option "allowed_classes" must be an array of class names, "%s" given`, strings.SplitN(name, "\x00", 2)[0])
 			}
 			d.allowed[vm.Lower(name)] = true
 		}
