@@ -64,7 +64,7 @@ const (
 	UnhandledMatch // throw UnhandledMatchError for A
 
 	// Writes. The value is always C, and Dst is optional.
-	Assign          // the place A = C
+	Assign          // the place A = C; Ext is 1 if a typed reference may not coerce it
 	Update          // the place A op= C, where Ext is the Op
 	AssignRef       // the place A =& C, a temporary from MakeRef or, with FromCall, a call
 	AssignDim       // the place A[B] = C; B is None for []. Where C is the variable that A starts from, the compiler copies it first

@@ -317,7 +317,7 @@ func (c *compiler) catch(clause syntax.Catch, slot operand, end *label) {
 	case "":
 		c.drop(exception)
 	default:
-		c.finish(mark, instr{Op: bytecode.Assign, A: c.local(clause.Var), C: exception})
+		c.finish(mark, instr{Op: bytecode.Assign, A: c.local(clause.Var), C: exception, Ext: 1})
 	}
 	c.statement(clause.Body)
 	c.goTo(end)

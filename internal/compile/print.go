@@ -230,7 +230,11 @@ func (p *printer) access(e *syntax.Expr) bool {
 		p.write("->")
 		p.memberName(e.Y)
 	case syntax.StaticProp, syntax.StaticCall, syntax.ClassConst:
-		p.class(e.X)
+		if p.resolved && e.Kind == syntax.ClassConst && e.X.Kind == syntax.Name && e.X.Op != syntax.TNameFullyQualified && p.c.className(e.X) == e.X.Str {
+			p.write(e.X.Str) // a name that needs no resolving stays as written
+		} else {
+			p.class(e.X)
+		}
 		p.write("::")
 		p.writeIf(e.Kind == syntax.StaticProp, "$")
 		p.memberName(e.Y)

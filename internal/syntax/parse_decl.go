@@ -1,5 +1,7 @@
 package syntax
 
+import "cmp"
+
 // declaration reads a declaration if one that is allowed here starts, and otherwise returns nil.
 func (p *parser) declaration(where place) Stmt {
 	if where == asBody {
@@ -159,7 +161,9 @@ func (p *parser) attributes() (list []Attribute) {
 		for {
 			call := p.node(Call, p.className(), nil)
 			if p.tok.kind == '(' {
+				doc := p.takeDoc() // not for a closure among the arguments
 				p.arguments(call)
+				p.doc = cmp.Or(p.doc, doc)
 			}
 			list = append(list, Attribute{call, group})
 			if !p.accept(',') || !p.tok.kind.isName() && p.tok.kind != TStatic {

@@ -15,19 +15,43 @@ func FindAttribute(list []bytecode.Attribute, name string) *bytecode.Attribute {
 	return nil
 }
 
-// attributeText evaluates a string argument, given by name or at a position.
-func (vm *VM) attributeText(a *bytecode.Attribute, position int, name string, scope *Class) string {
+// AttributeArguments evaluates an attribute's arguments. The array is owned even after an error.
+func (vm *VM) AttributeArguments(a *bytecode.Attribute, scope *Class) (*Array, error) {
+	args := vm.NewArray(len(a.Args))
 	for i := range a.Args {
-		if arg := &a.Args[i]; arg.Name == name || arg.Name == "" && i == position {
-			v, err := vm.Evaluate(&arg.Value, scope)
-			if err != nil {
-				return ""
-			}
-			defer vm.Release(v)
-			return vm.GoString(v)
+		arg := &a.Args[i]
+		switch v, err := vm.Evaluate(&arg.Value, scope); {
+		case err != nil:
+			return args, err
+		case arg.Name == "":
+			vm.Append(args, v)
+		default:
+			vm.SetStr(args, arg.Name, v)
 		}
 	}
-	return ""
+	return args, nil
+}
+
+// attributeTexts constructs a builtin attribute, and gives the properties that
+// #[Deprecated] and #[NoDiscard] have.
+func (vm *VM) attributeTexts(a *bytecode.Attribute, scope *Class) (message, since string) {
+	if len(a.Args) == 0 {
+		return "", ""
+	}
+	args, err := vm.AttributeArguments(a, scope)
+	defer vm.ReleaseArray(args)
+	if err != nil {
+		return "", ""
+	}
+	o, err := vm.Construct(vm.BuiltinClass(a.Name), args)
+	if err != nil {
+		return "", ""
+	}
+	defer vm.Release(o.Value())
+	if p := ClassOf(o).Property("since"); p != nil {
+		since = vm.GoString(*o.Slot(p.Index))
+	}
+	return vm.GoString(*vm.PropSlot(o, a.Name, "message")), since
 }
 
 // warnDeprecated acts on #[Deprecated], and reports whether it is there.
@@ -37,10 +61,11 @@ func (vm *VM) warnDeprecated(list []bytecode.Attribute, scope *Class, builtin bo
 		return false
 	}
 	text := subject() + " is deprecated"
-	if since := vm.attributeText(a, 1, "since", scope); since != "" {
+	message, since := vm.attributeTexts(a, scope)
+	if since != "" {
 		text += " since " + since
 	}
-	if message := vm.attributeText(a, 0, "message", scope); message != "" {
+	if message != "" {
 		text += ", " + message
 	}
 	if vm.exception == nil {
@@ -108,7 +133,7 @@ func (vm *VM) announce(fn *Func, discarded bool) {
 	if a == nil || !discarded || vm.exception != nil {
 		return
 	}
-	message := vm.attributeText(a, 0, "message", fn.Scope)
+	message, _ := vm.attributeTexts(a, fn.Scope)
 	if message != "" {
 		message = ", " + message
 	}

@@ -61,7 +61,7 @@ func (l *linker) checkEnum() {
 		}
 	}
 	for _, name := range [...]string{"__construct", "__destruct", "__clone", "__get", "__set", "__unset", "__isset",
-		"__toString", "__serialize", "__unserialize", "__sleep", "__wakeup", "__set_state"} {
+		"__toString", "__debugInfo", "__serialize", "__unserialize", "__sleep", "__wakeup", "__set_state"} {
 		if l.Method(name) != nil {
 			l.fail("Enum %s cannot include magic method %s", l.DisplayName(), name)
 		}

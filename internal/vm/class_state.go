@@ -16,6 +16,14 @@ func (vm *VM) Evaluate(init *bytecode.Initializer, scope *Class) (Value, error) 
 	if init.Code == nil {
 		return init.Value, nil
 	}
+	// A lone constant needs no frame, and its errors are at the code that wants it.
+	if first := &init.Code.Code[0]; init.Constant != "" && first.Op == bytecode.FetchConst {
+		c := vm.constantOperand(init.Code, first)
+		if c == nil || vm.UseConstant(c) && vm.exception != nil {
+			return value.Undef, ErrThrown
+		}
+		return c.Value.Retain(), nil
+	}
 	cache := &vm.Engine.units.initializers
 	if scope != nil {
 		cache = &scope.initializers
@@ -210,13 +218,7 @@ func (vm *VM) ClassConstant(class *Class, name string, scope *Class) (Value, *Cl
 	case class.Kind == bytecode.KindTrait:
 		return value.Undef, nil, vm.Throw("Error", "Cannot access trait constant %s::%s directly", class.DisplayName(), name)
 	}
-	kind := "Constant"
-	if k.Flags.Has(bytecode.EnumCase) {
-		kind = "Enum case"
-	}
-	deprecated := !slices.Contains(vm.evaluating, k) && vm.warnDeprecated(k.Decl.Attributes, k.Class, k.Class.Extension != nil, func() string {
-		return kind + " " + k.Class.DisplayName() + "::" + name
-	})
+	deprecated := len(k.Decl.Attributes) > 0 && vm.announceConst(k)
 	if vm.exception != nil {
 		return value.Undef, nil, ErrThrown
 	}
@@ -229,4 +231,22 @@ func (vm *VM) ClassConstant(class *Class, name string, scope *Class) (Value, *Cl
 		k = nil
 	}
 	return v, k, err
+}
+
+// announceConst warns if k is deprecated, and reports whether it may be. Its own
+// value and message may name it.
+func (vm *VM) announceConst(k *ClassConst) bool {
+	if slices.Contains(vm.evaluating, k) || slices.Contains(vm.announcing, k) {
+		return true
+	}
+	kind := "Constant "
+	if k.Flags.Has(bytecode.EnumCase) {
+		kind = "Enum case "
+	}
+	vm.announcing = append(vm.announcing, k)
+	deprecated := vm.warnDeprecated(k.Decl.Attributes, k.Class, k.Class.Extension != nil, func() string {
+		return kind + k.Class.DisplayName() + "::" + k.Name.View()
+	})
+	vm.announcing = slices.DeleteFunc(vm.announcing, func(other *ClassConst) bool { return other == k })
+	return deprecated
 }

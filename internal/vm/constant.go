@@ -115,18 +115,28 @@ func (vm *VM) UseConstant(c *Constant) (deprecated bool) {
 	return vm.warnDeprecated(attributes, nil, false, func() string { return "Constant " + c.Name })
 }
 
+// constantOperand finds the constant that a FetchConst names, or throws and gives nil.
+func (vm *VM) constantOperand(code *bytecode.Function, in *instr) *Constant {
+	name := code.Consts[in.A.Index()].View()
+	c := vm.FindConstant(name)
+	if c == nil && in.B != 0 {
+		c = vm.FindConstant(code.Consts[in.B.Index()].View())
+	}
+	if c == nil {
+		vm.fail(`Undefined constant "%s"`, name)
+	}
+	return c
+}
+
 func opFetchConst(vm *VM, f *Frame, in *instr) Status {
 	fn := f.Func()
 	cached := vm.slotValue(fn.sites[in.PC].Slot)
 	if !cached.IsUndef() {
 		return f.set(in, cached.Retain())
 	}
-	c := vm.FindConstant(fn.text(in.A))
-	if c == nil && in.B != 0 {
-		c = vm.FindConstant(fn.text(in.B))
-	}
+	c := vm.constantOperand(fn.Decl, in)
 	if c == nil {
-		return vm.fail(`Undefined constant "%s"`, fn.text(in.A))
+		return Threw
 	}
 	if !vm.UseConstant(c) && c.Name != "__COMPILER_HALT_OFFSET__" {
 		*cached = c.Value

@@ -258,9 +258,8 @@ func opAssignDim(vm *VM, f *Frame, in *instr) Status {
 	stored, old := value.Undef, v
 	switch place := vm.container(f, in, bytecode.Write); {
 	case place.Deref().IsObject():
-		stored = vm.onObjectDim(f, in, place.Deref().Obj(), func(offset Value) Value {
-			return vm.Finish(v.Retain(), vm.WriteDim(place.Deref().Obj(), offset, v))
-		})
+		o := place.Deref().Obj()
+		stored = vm.onObjectDim(f, in, o, func(offset Value) Value { return vm.Finish(v.Retain(), vm.WriteDim(o, offset, v)) })
 		vm.Release(stored)
 	case place.Deref().IsString():
 		stored = vm.writeByte(f, in, place.Target(), v)
@@ -366,12 +365,17 @@ func opDimPlace(vm *VM, f *Frame, in *instr) Status {
 // of it if that frees it.
 func (vm *VM) finishPlace(f *Frame, in *instr, result Value) Status {
 	if in.A.Kind() == bytecode.Temp {
-		if held := *f.at(in.A); held.Is(value.TagCounted) && held.RefCount() == 1 && result.Tag() == value.TagPointer {
+		if held := *f.at(in.A); result.Tag() == value.TagPointer && lastHolder(held) {
 			result = orNull(*value.Pointee[Value](result)).Retain()
 		}
 		vm.drop(f, in.A)
 	}
 	return f.set(in, result)
+}
+
+// lastHolder reports whether releasing v frees the array or object that it leads to.
+func lastHolder(v Value) bool {
+	return v.Is(value.TagCounted) && v.RefCount() == 1 && (!v.Deref().IsObject() || v.Deref().RefCount() == 1)
 }
 
 func (vm *VM) objectDimPlace(o *Object, offset Value, mode bytecode.Mode) Value {

@@ -273,6 +273,9 @@ func (vm *VM) walkOn(f *Frame, subject *Value, w *walk, byRef bool) (key, v Valu
 		a = vm.WritableDynamic(subject.Obj())
 	}
 	pos := w.next(a)
+	for pos >= 0 && subject.IsObject() && ClassOf(subject.Obj()).hides(a.KeyAt(pos).Str(), f.Func().Scope) {
+		pos = w.next(a)
+	}
 	if pos < 0 {
 		return key, v
 	}

@@ -83,7 +83,7 @@ func (vm *VM) LazyInitializer(o *Object) Value {
 // Waits reports whether touching a stored property would initialize the object.
 func (vm *VM) Waits(o *Object, p *Property) bool {
 	s := vm.lazyOf(o)
-	return s != nil && s.waiting[p.Index]
+	return s != nil && s.waiting[p.Index] && o.Slot(p.Index).IsUndef()
 }
 
 func (vm *VM) checkLazyClass(c *Class) error {
@@ -167,7 +167,7 @@ func (vm *VM) endLazy(o *Object) {
 // applyDefaults gives each waiting property its default.
 func (vm *VM) applyDefaults(o *Object, s *lazyState) {
 	for i, v := range vm.defaults(ClassOf(o)) {
-		if s.waiting[i] {
+		if s.waiting[i] && o.Slot(i).IsUndef() {
 			*o.Slot(i) = v.Retain()
 		}
 	}
@@ -194,15 +194,15 @@ func (vm *VM) SkipLazy(o *Object, p *Property, v Value) error {
 	}
 	defer vm.Release(o.Retain().Value())
 	if v.IsUndef() {
-		*slot = vm.defaults(ClassOf(o))[p.Index].Retain()
-	} else if v = v.Retain(); !vm.checkProperty(p, &v, false) {
+		v = vm.defaults(ClassOf(o))[p.Index]
+	}
+	// Converting the value may run code that initializes the object.
+	if v = v.Retain(); v.Exists() && !vm.checkProperty(p, &v, false) || s.instance != nil {
 		vm.Release(v)
-		return ErrThrown
-	} else if vm.lazyOf(o) != s || s.instance != nil { // the conversion initialized it
-		defer vm.Release(v)
-		return vm.WriteRaw(o, p, v)
-	} else {
-		vm.Store(slot, v)
+		return vm.Err()
+	}
+	if vm.Release(vm.storeIn(slot, v, false)); vm.lazyOf(o) != s {
+		return vm.Err()
 	}
 	if s.waiting[p.Index] = false; !slices.Contains(s.waiting, true) {
 		vm.endLazy(o)
@@ -220,12 +220,13 @@ func (vm *VM) Initialize(o *Object) *Object {
 	}
 	o.Retain()
 	o.Flags &^= value.ObjectLazy
-	before := vm.snapshot(o)
+	var before []Value
 	var result Value
 	if s.Proxy {
 		result, _ = vm.Call(s.initializer, o.Value())
 		vm.checkFactoryResult(o, result)
 	} else {
+		before = vm.snapshot(o)
 		vm.applyDefaults(o, s)
 		if result, _ = vm.Call(s.initializer, o.Value()); result.Exists() && !result.IsNull() {
 			vm.failType("Lazy object initializer must return NULL or no value")
@@ -233,8 +234,9 @@ func (vm *VM) Initialize(o *Object) *Object {
 	}
 	switch {
 	case vm.exception != nil:
-		o.Flags |= value.ObjectLazy
-		vm.exchange(o, before)
+		if o.Flags |= value.ObjectLazy; !s.Proxy {
+			vm.exchange(o, before)
+		}
 	case s.Proxy:
 		vm.becomeProxy(o, s, result.Obj())
 	default:
@@ -322,7 +324,7 @@ func (vm *VM) defers(a *propAccess, magic *Func, kind magicKind) bool {
 	case s == nil || a.illegal():
 		return false
 	case a.p != nil:
-		return a.p.Index >= 0 && s.waiting[a.p.Index]
+		return a.p.Index >= 0 && vm.Waits(a.o, a.p)
 	}
 	return a.slot() == nil && !vm.magicApplies(a, magic, kind)
 }

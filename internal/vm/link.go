@@ -220,7 +220,7 @@ func (vm *VM) complete(l *linking, built *linked) *Class {
 	for _, step := range built.steps {
 		switch {
 		case step.report != nil:
-			vm.reportWhileLinking(*step.report, built.class)
+			vm.Report(*step.report)
 		case step.action != nil:
 			step.action(vm)
 		case !vm.discharge(step.check, false):
@@ -229,16 +229,10 @@ func (vm *VM) complete(l *linking, built *linked) *Class {
 	}
 	l.class = built.class
 	if len(l.waiting)+len(l.after) > 0 {
-		vm.loadDelayed(l)
+		vm.WithoutException(func() { vm.loadDelayed(l) })
 	}
 	vm.settle(l)
 	return built.class
-}
-
-func (vm *VM) reportWhileLinking(d Diagnostic, c *Class) {
-	if vm.Report(d); vm.exception != nil {
-		vm.failInheritance(c.DisplayName() + ", while implementing Serializable")
-	}
 }
 
 // loadDelayed takes names one at a time, since each autoload may add more or

@@ -124,6 +124,8 @@ func (l *linker) checkReserved(iface *Class) {
 	refuse := func(format string, args ...any) { l.report(EError, declaredAt(l.Decl), format, args...) }
 	abstract := l.Flags.Has(bytecode.Abstract)
 	switch key := iface.Key.Key; {
+	case key == "throwable" && l.Kind == bytecode.KindEnum:
+		refuse("Enum %s cannot implement interface Throwable", l.DisplayName())
 	case key == "throwable" && !native:
 		refuse("%s %s cannot implement interface Throwable, extend Exception or Error instead", l.kindTitle(), l.DisplayName())
 	case key == "datetimeinterface" && !native:

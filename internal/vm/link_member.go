@@ -28,7 +28,9 @@ func (l *linker) overrideMethod(child, parent *Func, constructor bool) {
 		if !prototype.Is(bytecode.Abstract) {
 			return
 		}
-		parent = prototype
+		if !parent.Is(bytecode.Abstract) {
+			parent = prototype
+		}
 	}
 	if child.Scope == l.Class {
 		child.Prototype = prototype
@@ -196,6 +198,14 @@ func (l *linker) checkPropertyType(child, parent *Property) {
 		}
 		return fmt.Sprintf("Type of %s must be %s%s (as in class %s)", child.FullName(), relation, parent.Check.describe(nil), parent.Class.DisplayName())
 	})
+	if parent.Set == nil || child.Set != nil {
+		return
+	}
+	settable := parent.Set.Checks[0]
+	l.require(func(v *variance) verdict { return v.narrows(typeOf(settable), typeOf(child.Check)) }, declaredAt(l.Decl), func() string {
+		return fmt.Sprintf("Set type of %s must be supertype of %s (as in %s %s)",
+			child.FullName(), settable.describe(nil), parent.Class.KindName(), parent.Class.DisplayName())
+	})
 }
 
 // checkHooked applies the rules that need to know whether a property is virtual.
@@ -214,9 +224,9 @@ func (l *linker) checkHooked(p *Property) {
 	case p.Is(bytecode.Abstract) && !abstract(p.Get) && !abstract(p.Set):
 		l.failAt(at, "Abstract property %s must specify at least one abstract hook", p.FullName())
 	case virtual && p.Is(bytecode.SetVisibility) && p.Set == nil:
-		l.failAt(at, "get-only virtual property %s must not specify asymmetric visibility", p.FullName())
+		l.failAt(at, "Read-only virtual property %s must not specify asymmetric visibility", p.FullName())
 	case virtual && p.Is(bytecode.SetVisibility) && p.Get == nil:
-		l.failAt(at, "set-only virtual property %s must not specify asymmetric visibility", p.FullName())
+		l.failAt(at, "Write-only virtual property %s must not specify asymmetric visibility", p.FullName())
 	}
 }
 

@@ -30,9 +30,6 @@ func (vm *VM) reportSignatures(at Position, child, parent signature, result verd
 	case FindAttribute(child.Decl.Attributes, "ReturnTypeWillChange") == nil:
 		vm.Report(Diagnostic{EDeprecated, "Return type of " + child.show(vm) + " should either be compatible with " + parent.show(vm) +
 			`, or the #[\ReturnTypeWillChange] attribute should be used to temporarily suppress the notice`, at})
-		if vm.exception != nil {
-			vm.failInheritance(parent.owner.DisplayName())
-		}
 	}
 }
 

@@ -106,8 +106,10 @@ func (l *linker) aliasedMethod(rule bytecode.TraitAlias, named func(string) *Cla
 				rule.Method, found.Scope.DisplayName(), trait.DisplayName())
 		}
 	}
-	if found == nil {
-		l.fail("An alias was defined for method %s(), but this method does not exist", rule.Method)
+	if found == nil && rule.Alias != "" {
+		l.fail("An alias (%s) was defined for method %s(), but this method does not exist", rule.Alias, rule.Method)
+	} else if found == nil {
+		l.fail("The modifiers of the trait method %s() are changed, but this method does not exist. Error", rule.Method)
 	}
 	return found
 }
@@ -145,7 +147,7 @@ func modified(flags, by bytecode.Flags) bytecode.Flags {
 
 func (l *linker) importMethod(fn *Func, key string, name *String, flags bytecode.Flags) {
 	const privateFinal = bytecode.Private | bytecode.Final
-	if flags&privateFinal == privateFinal && fn.Flags&privateFinal != privateFinal && key != "__construct" {
+	if flags&privateFinal == privateFinal && !fn.Is(bytecode.Final) && key != "__construct" {
 		l.report(ECompileWarning, declaredAt(l.Decl), "Private methods cannot be final as they are never overridden by other classes")
 	}
 	existing := l.methods.get(key)

@@ -364,7 +364,9 @@ func (vm *VM) listProperties(o *Object, hooks bool, keep func(*Property) bool) *
 	}
 	if dynamic = o.Dynamic(); dynamic != nil {
 		for name, slot := range dynamic.Entries() {
-			vm.Set(a, name.Str().Key(), slot.Copy())
+			if key := name.Str().Key(); keep == nil || a.Find(key) == nil {
+				vm.Set(a, key, slot.Copy())
+			}
 		}
 	}
 	return a

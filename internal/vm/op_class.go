@@ -105,6 +105,8 @@ func opStaticPlace(vm *VM, f *Frame, in *instr) Status {
 	switch {
 	case slot == nil || in.Mode == bytecode.ReadWrite && !vm.staticInitialized(slot, p):
 		return Threw
+	case in.Mode == bytecode.ForUnset && !slot.Exists():
+		return f.set(in, value.Null)
 	case !p.WritableFrom(f.Func().Scope):
 		return f.set(in, vm.sealedPlace(&propAccess{p: p, scope: f.Func().Scope}, slot))
 	}

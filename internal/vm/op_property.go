@@ -191,7 +191,12 @@ func opAssignPropRef(vm *VM, f *Frame, in *instr) Status {
 		if !source.IsRef() {
 			return vm.writeProperty(o, name, scope, source, f.strict())
 		}
-		place := vm.propPlace(o, name, scope, bytecode.Write, bytecode.UseProp)
+		var place Value
+		if a := vm.access(o, name, scope, true); a.hooked {
+			place = vm.readProp(&a, bytecode.Plain)
+		} else {
+			place = vm.propPlace(o, name, scope, bytecode.Write, bytecode.UseProp)
+		}
 		if place.Tag() != value.TagPointer {
 			if vm.exception == nil {
 				vm.fail("Cannot assign by reference to overloaded object")

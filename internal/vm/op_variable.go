@@ -30,7 +30,7 @@ func (vm *VM) finishWrite(f *Frame, in *instr, stored, old Value, late bool) Sta
 
 func opAssign(vm *VM, f *Frame, in *instr) Status {
 	v, late := vm.takeStored(f, in)
-	stored, old := vm.assign(f.place(in.A), v, f.strict())
+	stored, old := vm.assign(f.place(in.A), v, f.strict() || in.Ext == 1)
 	return vm.finishWrite(f, in, stored, old, late)
 }
 

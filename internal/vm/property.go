@@ -28,6 +28,15 @@ func (c *Class) propertyFor(name string, scope *Class) (p, denied *Property) {
 	return nil, p
 }
 
+// hides reports whether scope's private property of that name hides a dynamic one.
+func (c *Class) hides(name *String, scope *Class) bool {
+	if len(c.Layout) == 0 {
+		return false
+	}
+	p, _ := c.propertyFor(name.View(), scope)
+	return p != nil && !p.Is(bytecode.Static)
+}
+
 // propAccess is one access to a property.
 type propAccess struct {
 	o      *Object
@@ -506,9 +515,9 @@ func (vm *VM) HasProperty(o *Object, name *String, scope *Class, test PropTest) 
 	a := vm.access(o, name, scope, true)
 	var v Value
 	switch slot := a.slot(); {
-	case a.hooked && test == PropExists:
+	case test == PropExists && (slot != nil && slot.Exists() || a.p != nil && a.p.Index < 0):
 		return true
-	case a.hooked && a.p.Get != nil, a.p != nil && a.p.Index < 0, slot != nil && slot.Exists():
+	case a.hooked && a.p.Get != nil && test != PropExists, a.p != nil && a.p.Index < 0, slot != nil && slot.Exists():
 		v = vm.readProp(&a, bytecode.Quiet)
 	case vm.defers(&a, class.Isset, inIsset):
 		return vm.forward(&a, func(real *propAccess) Value { return value.Bool(vm.HasProperty(real.o, name, scope, test)) }).IsTrue()
@@ -527,7 +536,7 @@ func (vm *VM) HasProperty(o *Object, name *String, scope *Class, test PropTest) 
 	if test == PropNonEmpty {
 		return vm.ToBool(v)
 	}
-	return test == PropExists || v.Deref().Is(value.TagAny&^value.TagNull)
+	return v.Deref().Is(value.TagAny &^ value.TagNull)
 }
 
 // UnsetProperty is unset(o->name).

@@ -67,6 +67,7 @@ type VM struct {
 	autoload      autoloadState
 	links         linkState
 	guards        []magicGuard
+	announcing    []*ClassConst
 	evaluating    []*ClassConst
 	boundEarly    map[*bytecode.Class]int
 	reinitialized []reinitialized

@@ -102,19 +102,7 @@ func (r *attribute) isRepeated() bool {
 
 //php:method ReflectionAttribute public function getArguments(): array
 func (r *attribute) arguments(m *vm.VM) (*value.Array, error) {
-	args := m.NewArray(len(r.decl.Args))
-	for i := range r.decl.Args {
-		arg := &r.decl.Args[i]
-		switch v, err := m.Evaluate(&arg.Value, r.site.scope); {
-		case err != nil:
-			return args, err
-		case arg.Name == "":
-			m.Append(args, v)
-		default:
-			m.SetStr(args, arg.Name, v)
-		}
-	}
-	return args, nil
+	return m.AttributeArguments(r.decl, r.site.scope)
 }
 
 // allowedTargets reads the #[Attribute] of an attribute's class.

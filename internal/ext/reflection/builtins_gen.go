@@ -260,6 +260,21 @@ var Extension = vm.Extension{
 			Handlers: &handlers,
 		},
 		{
+			Key: "reflectiongenerator", Name: "ReflectionGenerator",
+			Source: "final class ReflectionGenerator {  public function __construct(Generator $generator); public function getExecutingLine(): int; public function getExecutingFile(): string; public function getTrace(int $options = DEBUG_BACKTRACE_PROVIDE_OBJECT): array; public function getFunction(): ReflectionFunctionAbstract; public function getThis(): ?object; public function getExecutingGenerator(): Generator; public function isClosed(): bool; }",
+			Methods: []vm.Builtin{
+				{Name: "__construct", Impl: glue_ReflectionGenerator___construct},
+				{Name: "getexecutingline", Impl: glue_ReflectionGenerator_getExecutingLine},
+				{Name: "getexecutingfile", Impl: glue_ReflectionGenerator_getExecutingFile},
+				{Name: "gettrace", Impl: glue_ReflectionGenerator_getTrace},
+				{Name: "getfunction", Impl: glue_ReflectionGenerator_getFunction},
+				{Name: "getthis", Impl: glue_ReflectionGenerator_getThis},
+				{Name: "getexecutinggenerator", Impl: glue_ReflectionGenerator_getExecutingGenerator},
+				{Name: "isclosed", Impl: glue_ReflectionGenerator_isClosed},
+			},
+			Handlers: &sealedHandlers,
+		},
+		{
 			Key: "reflectionintersectiontype", Name: "ReflectionIntersectionType",
 			Source: "class ReflectionIntersectionType extends ReflectionType {  public function getTypes(): array; }",
 			Methods: []vm.Builtin{
@@ -1672,6 +1687,67 @@ func glue_ReflectionFunctionAbstract_getAttributes(m *vm.VM, f *vm.Frame) value.
 	}
 	r, err := vm.StateOf[function](m, f.This()).attributes(m, vm.OptOf(*f.Slot(0), value.Value.View), f.Slot(1).Int())
 	return m.Finish(vm.OrElse(r, value.TagArray, value.Null), err)
+}
+
+func glue_ReflectionGenerator___construct(m *vm.VM, f *vm.Frame) value.Value {
+	vm.StateOf[generator](m, f.This()).construct(m, vm.OrNil[value.Object](*f.Slot(0), value.TagObject))
+	return value.Null
+}
+
+func glue_ReflectionGenerator_getExecutingLine(m *vm.VM, f *vm.Frame) value.Value {
+	if vm.StateOf[generator](m, f.This()).ready(m) != nil {
+		return value.Undef
+	}
+	r, err := vm.StateOf[generator](m, f.This()).line(m)
+	return m.Finish(value.Int(r), err)
+}
+
+func glue_ReflectionGenerator_getExecutingFile(m *vm.VM, f *vm.Frame) value.Value {
+	if vm.StateOf[generator](m, f.This()).ready(m) != nil {
+		return value.Undef
+	}
+	r, err := vm.StateOf[generator](m, f.This()).file(m)
+	return m.Finish(m.Str(r), err)
+}
+
+func glue_ReflectionGenerator_getTrace(m *vm.VM, f *vm.Frame) value.Value {
+	if vm.StateOf[generator](m, f.This()).ready(m) != nil {
+		return value.Undef
+	}
+	r, err := vm.StateOf[generator](m, f.This()).trace(m, f.Slot(0).Int())
+	return m.Finish(vm.OrElse(r, value.TagArray, value.Null), err)
+}
+
+func glue_ReflectionGenerator_getFunction(m *vm.VM, f *vm.Frame) value.Value {
+	if vm.StateOf[generator](m, f.This()).ready(m) != nil {
+		return value.Undef
+	}
+	r, err := vm.StateOf[generator](m, f.This()).function(m)
+	return m.Finish(vm.OrElse(r, value.TagObject, value.Null), err)
+}
+
+func glue_ReflectionGenerator_getThis(m *vm.VM, f *vm.Frame) value.Value {
+	if vm.StateOf[generator](m, f.This()).ready(m) != nil {
+		return value.Undef
+	}
+	r, err := vm.StateOf[generator](m, f.This()).receiver(m)
+	return m.Finish(vm.OrElse(r, value.TagObject, value.Null), err)
+}
+
+func glue_ReflectionGenerator_getExecutingGenerator(m *vm.VM, f *vm.Frame) value.Value {
+	if vm.StateOf[generator](m, f.This()).ready(m) != nil {
+		return value.Undef
+	}
+	r, err := vm.StateOf[generator](m, f.This()).executing(m)
+	return m.Finish(vm.OrElse(r, value.TagObject, value.Null), err)
+}
+
+func glue_ReflectionGenerator_isClosed(m *vm.VM, f *vm.Frame) value.Value {
+	if vm.StateOf[generator](m, f.This()).ready(m) != nil {
+		return value.Undef
+	}
+	r := vm.StateOf[generator](m, f.This()).isClosed()
+	return value.Bool(r)
 }
 
 func glue_ReflectionIntersectionType_getTypes(m *vm.VM, f *vm.Frame) value.Value {

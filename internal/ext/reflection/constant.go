@@ -1,6 +1,8 @@
 package reflection
 
 import (
+	"strings"
+
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
@@ -67,5 +69,13 @@ func (r *constant) toString(m *vm.VM) string {
 
 //php:method ReflectionConstant public function getAttributes(?string $name = null, int $flags = 0): array
 func (r *constant) attributes(m *vm.VM, name vm.Opt[string], flags int64) (*value.Array, error) {
-	return attributeSite{r.c.Attributes, onConstant, nil, &bytecode.Unit{Path: r.c.File}}.find(m, name, flags)
+	list := r.c.Attributes
+	if r.c.Builtin != nil && r.isDeprecated() {
+		since, message, _ := strings.Cut(strings.TrimPrefix(r.c.Builtin.Deprecated, "since "), ", ")
+		list = []bytecode.Attribute{{Name: "Deprecated", Args: []bytecode.AttributeArg{{Name: "since", Value: bytecode.Initializer{Value: value.Literal(since)}}}}}
+		if message != "" {
+			list[0].Args = append(list[0].Args, bytecode.AttributeArg{Name: "message", Value: bytecode.Initializer{Value: value.Literal(message)}})
+		}
+	}
+	return attributeSite{list, onConstant, nil, &bytecode.Unit{Path: r.c.File}}.find(m, name, flags)
 }

@@ -79,7 +79,8 @@ func (p *printer) class(r *class, in string) {
 	listMethods("Static methods", staticMethods)
 	section(p, in, "Properties", properties, p.property)
 	if r.object() != nil {
-		section(p, in, "Dynamic properties", dynamicNames(p.m, r.object()), p.dynamicProperty)
+		names := slices.DeleteFunc(dynamicNames(p.m, r.object()), func(name string) bool { return c.Property(name) != nil })
+		section(p, in, "Dynamic properties", names, p.dynamicProperty)
 	}
 	listMethods("Methods", methods)
 	p.add("%s}\n", in)
@@ -98,7 +99,7 @@ func (p *printer) classHeader(r *class, in string) {
 	} else {
 		p.add("<user> ")
 	}
-	p.addIf(!r.isInterface() && (c.Rewind != nil || c.GetIterator != nil), "<iterateable> ")
+	p.addIf(!r.isInterface() && (c.Rewind != nil || c.GetIterator != nil) || c.HasHooks, "<iterateable> ")
 	if c.Kind == bytecode.KindClass {
 		p.words(c.Flags)
 	}

@@ -141,7 +141,11 @@ type walker struct {
 func (w *walker) walk(r *value.Ref) error {
 	m := w.m
 	if r.Val.IsObject() {
-		if err := w.declared(r.Val.Obj()); err != nil {
+		o := m.Initialize(r.Val.Obj())
+		if o == nil {
+			return vm.ErrThrown
+		}
+		if err := w.declared(o); err != nil {
 			return err
 		}
 	}
@@ -173,10 +177,10 @@ func (w *walker) table(r *value.Ref) (*value.Array, error) {
 		return w.m.Writable(&r.Val), nil
 	case !r.Val.IsObject():
 		return nil, w.m.Throw("TypeError", "Iterated value is no longer an array or object")
-	case r.Val.Obj().Dynamic() == nil:
+	case w.m.RealInstance(r.Val.Obj()).Dynamic() == nil:
 		return value.EmptyArray(), nil
 	}
-	return w.m.WritableDynamic(r.Val.Obj()), nil
+	return w.m.WritableDynamic(w.m.RealInstance(r.Val.Obj())), nil
 }
 
 func (w *walker) declared(o *value.Object) error {

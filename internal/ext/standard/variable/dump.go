@@ -156,7 +156,7 @@ func (d *dumper) label(key value.Value, mangled bool, depth int) {
 
 func (d *dumper) object(o *value.Object, mark string, depth int) {
 	class := vm.ClassOf(o)
-	if isEnum(o) {
+	if isEnum(o) && !d.counts {
 		d.add(mark, "enum(", class.Name.View(), "::", caseName(o), ")\n")
 		return
 	}
