@@ -208,6 +208,19 @@ var Extension = vm.Extension{
 			Handlers: &handlers,
 		},
 		{
+			Key: "reflectionfiber", Name: "ReflectionFiber",
+			Source: "final class ReflectionFiber {  public function __construct(Fiber $fiber); public function getFiber(): Fiber; public function getExecutingFile(): ?string; public function getExecutingLine(): ?int; public function getCallable(): callable; public function getTrace(int $options = DEBUG_BACKTRACE_PROVIDE_OBJECT): array; }",
+			Methods: []vm.Builtin{
+				{Name: "__construct", Impl: glue_ReflectionFiber___construct},
+				{Name: "getfiber", Impl: glue_ReflectionFiber_getFiber},
+				{Name: "getexecutingfile", Impl: glue_ReflectionFiber_getExecutingFile},
+				{Name: "getexecutingline", Impl: glue_ReflectionFiber_getExecutingLine},
+				{Name: "getcallable", Impl: glue_ReflectionFiber_getCallable},
+				{Name: "gettrace", Impl: glue_ReflectionFiber_getTrace},
+			},
+			Handlers: &sealedHandlers,
+		},
+		{
 			Key: "reflectionfunction", Name: "ReflectionFunction",
 			Source: "class ReflectionFunction extends ReflectionFunctionAbstract { public const int IS_DEPRECATED = 2048; public function __construct(Closure|string $function); public function __toString(): string; public function isAnonymous(): bool; #[\\Deprecated(since: \"8.0\", message: \"as ReflectionFunction can no longer be constructed for disabled functions\")] public function isDisabled(): bool; public function invoke(mixed ...$args): mixed; public function invokeArgs(array $args = []): mixed; public function getClosure(): Closure; }",
 			Methods: []vm.Builtin{
@@ -1390,6 +1403,51 @@ func glue_ReflectionExtension_isTemporary(m *vm.VM, f *vm.Frame) value.Value {
 	}
 	r := vm.StateOf[extension](m, f.This()).isTemporary()
 	return value.Bool(r)
+}
+
+func glue_ReflectionFiber___construct(m *vm.VM, f *vm.Frame) value.Value {
+	vm.StateOf[fiber](m, f.This()).construct(m, vm.OrNil[value.Object](*f.Slot(0), value.TagObject))
+	return value.Null
+}
+
+func glue_ReflectionFiber_getFiber(m *vm.VM, f *vm.Frame) value.Value {
+	if vm.StateOf[fiber](m, f.This()).ready(m) != nil {
+		return value.Undef
+	}
+	r := vm.StateOf[fiber](m, f.This()).getFiber()
+	return r
+}
+
+func glue_ReflectionFiber_getExecutingFile(m *vm.VM, f *vm.Frame) value.Value {
+	if vm.StateOf[fiber](m, f.This()).ready(m) != nil {
+		return value.Undef
+	}
+	r, err := vm.StateOf[fiber](m, f.This()).file(m)
+	return m.Finish(r, err)
+}
+
+func glue_ReflectionFiber_getExecutingLine(m *vm.VM, f *vm.Frame) value.Value {
+	if vm.StateOf[fiber](m, f.This()).ready(m) != nil {
+		return value.Undef
+	}
+	r, err := vm.StateOf[fiber](m, f.This()).line(m)
+	return m.Finish(r, err)
+}
+
+func glue_ReflectionFiber_getCallable(m *vm.VM, f *vm.Frame) value.Value {
+	if vm.StateOf[fiber](m, f.This()).ready(m) != nil {
+		return value.Undef
+	}
+	r, err := vm.StateOf[fiber](m, f.This()).callable(m)
+	return m.Finish(r, err)
+}
+
+func glue_ReflectionFiber_getTrace(m *vm.VM, f *vm.Frame) value.Value {
+	if vm.StateOf[fiber](m, f.This()).ready(m) != nil {
+		return value.Undef
+	}
+	r, err := vm.StateOf[fiber](m, f.This()).trace(m, f.Slot(0).Int())
+	return m.Finish(vm.OrElse(r, value.TagArray, value.Null), err)
 }
 
 func glue_ReflectionFunction___construct(m *vm.VM, f *vm.Frame) value.Value {
