@@ -73,7 +73,7 @@ func getFloat(m *vm.VM, this *value.Object, low, high float64, boundary *value.O
 	}
 	f, err := engine.Float(source(m, this), low, high, withLow, withHigh)
 	if err == nil && math.IsNaN(f) {
-		return 0, m.Throw("ValueError", "The given interval is empty, there are no floats between argument #1 ($min) and argument #2 ($max).")
+		return 0, m.Throw("ValueError", "The given interval is empty, there are no floats between argument #1 ($min) and argument #2 ($max)")
 	}
 	return f, thrown(m, err)
 }
