@@ -7,14 +7,15 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 	"strings"
 	"time"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/ext/core"
 	"github.com/tusker-php/tusker/internal/ext/standard/output"
+	"github.com/tusker-php/tusker/internal/ext/standard/runtime"
 	"github.com/tusker-php/tusker/internal/ext/standard/stream"
+	"github.com/tusker-php/tusker/internal/ext/tokenizer/highlight"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -54,12 +55,37 @@ func (c *command) dispatch() int {
 		fmt.Fprint(c.stdout, usage)
 		return 0
 	case "version":
-		fmt.Fprintf(c.stdout, "PHP %s (cli) (tusker, built with %s) (NTS)\n", core.PHP_VERSION, runtime.Version())
+		fmt.Fprintf(c.stdout, "PHP %s (cli) (tusker) (NTS)\n", core.PHP_VERSION)
 		return 0
 	case "run":
 		return c.request(func(m *vm.VM) { m.RunCode("Command line code", c.subject) })
 	case "syntax-check":
 		return c.lint()
+	case "interactive":
+		return c.request(protected(shell))
+	case "process-code", "process-file":
+		return c.processLines()
+	case "syntax-highlight", "syntax-highlighting":
+		return c.printSource(highlight.HTML)
+	case "strip":
+		return c.printSource(highlight.Strip)
+	case "info":
+		return c.request(protected(func(m *vm.VM) { runtime.Info(m, runtime.INFO_ALL) }))
+	case "modules":
+		return c.request(protected(listExtensions))
+	case "ini":
+		return c.request(protected(c.describeConfiguration))
+	case "ri", "rextinfo":
+		return c.request(protected(c.describeExtension))
+	case "rf", "rfunction":
+		return c.reflect("ReflectionFunction")
+	case "rc", "rclass":
+		return c.reflect("ReflectionClass")
+	case "re", "rextension":
+		return c.reflect("ReflectionExtension")
+	}
+	if c.begin != "" || c.end != "" {
+		return c.processLines()
 	}
 	c.takeFile()
 	return c.withScript(c.runScript)
@@ -130,7 +156,13 @@ func (c *command) request(run func(m *vm.VM)) int {
 	m.SetGlobal("argv", argumentList(m))
 	stream.OpenStandard(m)
 	m.SetGlobal("argc", value.Int(len(m.Config.Args)))
-	m.Protect(func() { output.StartConfigured(m) })
+	m.Superglobal("_SERVER")
+	m.StartUp(func() {
+		for _, file := range c.engine.Files.Extensions {
+			runtime.LoadExtension(m, file)
+		}
+		output.StartConfigured(m)
+	})
 	run(m)
 	return m.Shutdown()
 }

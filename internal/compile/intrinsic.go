@@ -30,8 +30,9 @@ func (c *compiler) intrinsic(e *syntax.Expr) (operand, bool) {
 	if len(e.List) != 1 {
 		return 0, false
 	}
-	in, ok := unaryIntrinsic(c.builtinName(e))
-	if !ok {
+	name := c.builtinName(e)
+	in, ok := unaryIntrinsic(name)
+	if !ok || c.opts.TakesValues != nil && !c.opts.TakesValues(string(name)) { // it may be disabled
 		return 0, false
 	}
 	mark := c.top

@@ -14,16 +14,16 @@ type Edges interface {
 	HeldWeakly(o *Object, visit func(key *Object, v Value))
 }
 
-// Garbage is the result of a search. It holds a count on each value.
+// Garbage is the result of a search.
 type Garbage struct {
-	// Doomed are the objects whose destructors have yet to run. What they reach
+	// Doomed has the ids of the objects whose destructors have yet to run. What they reach
 	// is left for the next search.
-	Doomed []*Object
+	Doomed []int64
 	Count  int // of the objects and arrays that FreeGarbage frees
 	Live   int // objects that stay
 	Work   int // slots looked at
 
-	dead []Value // objects and references
+	dead []Value // objects and references, each with a count
 }
 
 const (
@@ -223,20 +223,21 @@ func (s *search) keepHeld(h *Heap) (suspects []*Object) {
 	for o := range h.Objects() {
 		if o.Flags&objectWhite != 0 {
 			if suspects = append(suspects, o); o.Flags&ObjectDestructs != 0 {
-				s.Doomed = append(s.Doomed, o.Retain())
+				o.Flags |= objectDoomed
+				s.Doomed = append(s.Doomed, o.ID())
 			}
 		}
 	}
-	for _, o := range s.Doomed {
-		if white(o.Value()) {
+	for _, id := range s.Doomed {
+		if o := h.ObjectByID(id); white(o.Value()) {
 			s.keep(o.Value(), reach)
 		}
 	}
 	return suspects
 }
 
-// FindGarbage searches the whole heap. It takes the counts on released, which are
-// the Doomed of the last search. It runs no PHP code. End with FreeGarbage.
+// FindGarbage searches the whole heap. It takes the counts on released, without
+// freeing any. It runs no PHP code. End with FreeGarbage or SpareGarbage.
 func (h *Heap) FindGarbage(edges Edges, released []*Object) Garbage {
 	s := &search{edges: edges}
 	for _, o := range released {
@@ -285,6 +286,17 @@ func (s *search) restoreGarbage() {
 		}
 	}
 }
+
+// StillDoomed lends a Doomed object, or gives nil if its destructor has run since.
+func (h *Heap) StillDoomed(id int64) *Object {
+	if o := h.ObjectByID(id); o != nil && o.Flags&(objectDoomed|ObjectDestructs) == objectDoomed|ObjectDestructs {
+		return o
+	}
+	return nil
+}
+
+// SpareGarbage leaves what FindGarbage found for a later search.
+func (h *Heap) SpareGarbage(g Garbage) { h.ReleaseAll(g.dead) }
 
 // FreeGarbage frees what FindGarbage found, except for the Doomed.
 func (h *Heap) FreeGarbage(g Garbage) {

@@ -111,7 +111,7 @@ func parseIntKey(s string) (int64, bool) {
 		}
 		n = n*10 + uint64(d)
 	}
-	if n > math.MaxInt64 {
+	if n > math.MaxInt64+uint64(len(s)-len(digits)) {
 		return 0, false
 	}
 	if s[0] == '-' {

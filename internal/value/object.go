@@ -16,7 +16,8 @@ const (
 	ObjectLazy                              // uninitialized, or a proxy
 	ObjectDying                             // its contents are being released
 	ObjectCloning                           // __clone may set its readonly properties again
-	objectWhite                             // for the cycle collector
+	objectDoomed                            // for the cycle collector
+	objectWhite
 
 	// ObjectGuard and the bits above it mark an object that a recursive
 	// operation (printing, comparing, encoding) has entered.

@@ -68,8 +68,16 @@ func (vm *VM) Backtrace(f *Frame, o TraceOptions) *Array {
 	trace := vm.NewArray(8)
 	var callee *Frame
 	for caller := range vm.visibleFrames(f) {
+		if callee == nil && f.Func().Flags&(bytecode.ConstExpr|standIn) == bytecode.ConstExpr {
+			if user := userFrom(caller); user != nil && user.position() != f.position() {
+				vm.Append(trace, vm.placeEntry(user, "[constant expression]"))
+			}
+		}
 		if callee != nil && !hiddenInTraces(callee) {
 			vm.Append(trace, vm.traceEntry(callee, caller, o).Value())
+			if !callee.Func().Is(bytecode.TopLevel) && caller.Func().Builtin == nil && caller.Instr().Op == includeOp {
+				vm.Append(trace, vm.placeEntry(caller, includeNames[caller.Instr().Ext]))
+			}
 		}
 		if callee = caller; o.Limit != 0 && trace.Len() >= o.Limit {
 			return trace
@@ -186,6 +194,12 @@ func (vm *VM) traceEntry(f, caller *Frame, o TraceOptions) *Array {
 		add(traceArgs, vm.traceArguments(f))
 	}
 	return vm.Fill(templates.entry(vm, fields), values)
+}
+
+// placeEntry stands for something that f does without a call.
+func (vm *VM) placeEntry(f *Frame, what string) Value {
+	values := [...]Value{f.Func().path.Value(), value.Int(f.Instr().Line), value.Literal(what)}
+	return vm.Fill(vm.traceTemplates().entry(vm, traceFile|traceLine|traceFunction), values[:]).Value()
 }
 
 func (vm *VM) traceArguments(f *Frame) Value {

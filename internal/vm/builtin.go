@@ -176,7 +176,7 @@ func (x *Extension) findFunc(folded string) *Builtin {
 // Disabled reports whether disable_functions lists the folded name.
 func (e *Engine) Disabled(function string) bool {
 	list := strings.FieldsFunc(e.Settings["disable_functions"], func(r rune) bool { return r == ',' || r == ' ' })
-	return slices.Contains(list, function)
+	return slices.Contains(list, function) && function != "exit" && function != "die"
 }
 
 func (vm *VM) builtinClass(name string) *Class {

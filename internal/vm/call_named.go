@@ -22,7 +22,7 @@ func (fn *Func) argumentPosition(key Value, next int) int {
 // checkName throws unless fn takes a further argument of that name.
 func (vm *VM) checkName(fn *Func, name string, positional int) bool {
 	switch i, known := fn.paramNamed(name); {
-	case !known && !fn.Is(bytecode.Variadic):
+	case !known && (!fn.Is(bytecode.Variadic) || fn.Builtin == &passImpl):
 		vm.fail("Unknown named parameter $%s", name)
 	case known && i < positional:
 		vm.fail("Named parameter $%s overwrites previous argument", name)
@@ -62,7 +62,12 @@ func (vm *VM) spread(f *Frame, args *Array, l argumentLayout) {
 	clear(f.Slots(l.count)[next:])
 	for key, slot := range args.Entries() {
 		i := fn.argumentPosition(key, next)
-		v := vm.passed(fn, i, *slot)
+		v := *slot
+		if f.Flags&Dynamic != 0 && fn.IsTrampoline() { // __call gets the references of call_user_func_array
+			v.Retain()
+		} else {
+			v = vm.passed(fn, i, v)
+		}
 		if next++; key.IsInt() || i < fn.NumParams {
 			*f.Slot(i) = v
 			continue

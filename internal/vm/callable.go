@@ -67,6 +67,12 @@ func (vm *VM) IsCallable(v Value) bool {
 // CallableName gives the name that is_callable reports.
 func (vm *VM) CallableName(v Value) string {
 	switch v = v.Deref(); {
+	case v.IsObject() && ClassOf(v.Obj()).Handlers == &ClosureHandlers:
+		c := ClosureTarget(v.Obj())
+		if c.Func.Scope != nil && !c.Func.Is(bytecode.Closure) {
+			return c.Func.Scope.Name.View() + "::" + c.Name()
+		}
+		return c.Name()
 	case v.IsObject():
 		return ClassOf(v.Obj()).Name.View() + "::__invoke"
 	case !v.IsArray():

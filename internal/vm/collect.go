@@ -68,14 +68,18 @@ func (vm *VM) CollectCycles() (count int) {
 	}
 	gc.Running = true
 	start, used := time.Now(), vm.Used
-	g := vm.sweep(nil)
-	if count = g.Count; len(g.Doomed) > 0 { // their destructors have run, and may have revived them
-		g = vm.sweep(g.Doomed)
-		count += g.Count
-		for _, o := range g.Doomed {
-			vm.Release(o.Value())
-		}
+	g := vm.FindGarbage((*host)(vm), nil)
+	if len(g.Doomed) > 0 { // destructors may revive any of it, so look again
+		vm.SpareGarbage(g)
+		g = vm.FindGarbage((*host)(vm), vm.destructAll(g.Doomed))
 	}
+	freeing := time.Now()
+	vm.FreeGarbage(g)
+	gc.FreeTime += time.Since(freeing)
+	for _, o := range vm.destructAll(g.Doomed) {
+		vm.Release(o.Value())
+	}
+	count = g.Count
 	if gc.backoff = min(gc.backoff+1, maxCollectBackoff); vm.Used < used-used/8 {
 		gc.backoff = 0
 	}
@@ -84,45 +88,39 @@ func (vm *VM) CollectCycles() (count int) {
 	return count
 }
 
-func (vm *VM) sweep(released []*Object) value.Garbage {
-	g := vm.FindGarbage((*host)(vm), released)
-	start := time.Now()
-	vm.FreeGarbage(g)
-	freed := time.Now()
-	vm.destructAll(g.Doomed)
-	vm.gc.FreeTime += freed.Sub(start)
-	vm.gc.DestructorTime += time.Since(freed)
-	return g
-}
-
-// destructAll runs destructors. In a fiber it uses fibers of its own, so that one
-// that suspends does not hold up the collection.
-func (vm *VM) destructAll(objects []*Object) {
-	turn := 0
+// destructAll runs destructors, and hands over the objects that lost their last
+// holder meanwhile. In a fiber it uses fibers of its own, so that a destructor that
+// suspends does not hold up the collection.
+func (vm *VM) destructAll(ids []int64) (orphans []*Object) {
+	turn, start := 0, time.Now()
 	run := func() {
-		for mine := turn; len(objects) > 0 && mine == turn; {
-			o := objects[0]
-			objects = objects[1:]
-			vm.destructNow(o)
+		for mine := turn; len(ids) > 0 && mine == turn; {
+			o := vm.StillDoomed(ids[0])
+			if ids = ids[1:]; o == nil {
+				continue
+			}
+			if vm.destructNow(o); o.Value().RefCount() == 1 && mine == turn {
+				orphans = append(orphans, o)
+			} else {
+				vm.Release(o.Value())
+			}
 		}
 	}
-	for ; len(objects) > 0; turn++ {
+	for ; len(ids) > 0; turn++ {
 		if vm.fiber == nil || vm.fibersLocked > 0 {
 			run()
 		} else {
 			vm.inNewFiber(run)
 		}
 	}
-	turn++
+	vm.gc.DestructorTime += time.Since(start)
+	return orphans
 }
 
-// destructNow runs the destructor of an object that is still held, if it is due.
+// destructNow adds a count to an object, and runs its destructor.
 func (vm *VM) destructNow(o *Object) {
-	if o.Flags&value.ObjectDestructs != 0 {
-		o.Flags &^= value.ObjectDestructs
-		vm.Host.Destruct(o.Retain())
-		vm.Release(o.Value())
-	}
+	o.Flags &^= value.ObjectDestructs
+	vm.Host.Destruct(o.Retain())
 }
 
 func (h *host) Held(o *Object, visit func(Value)) {

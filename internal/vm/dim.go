@@ -341,8 +341,6 @@ func opDimPlace(vm *VM, f *Frame, in *instr) Status {
 		result = vm.readDim(target, vm.read(f, in.B), mode)
 	case target.IsObject():
 		result = vm.onObjectDim(f, in, target.Obj(), func(offset Value) Value { return vm.objectDimPlace(target.Obj(), offset, mode) })
-	case target.IsString() && mode == bytecode.ForUnset:
-		vm.refuseByte(f, in, byteUses[bytecode.UseDim])
 	case target.IsString():
 		vm.refuseByte(f, in, byteUses[in.Ext])
 	case mode == bytecode.ForUnset && !target.IsArray():

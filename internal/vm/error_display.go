@@ -51,7 +51,7 @@ func (vm *VM) record(d Diagnostic, trace *Array) {
 		after = "\nStack trace:\n" + vm.TraceString(trace, true)
 	}
 	if vm.INIBool("log_errors") {
-		vm.Log(fmt.Sprintf("PHP %s:  %s in %s on line %d%s", levelLabel(d.Level), cString(d.Message), d.File, d.Line, after))
+		vm.Log(fmt.Sprintf("PHP %s:  %s in %s on line %d%s", levelLabel(d.Level), d.Message, d.File, d.Line, after))
 	}
 	if !e.starting || vm.INIBool("display_startup_errors") {
 		vm.display(d, after)
@@ -64,7 +64,7 @@ func cString(text string) string {
 }
 
 func (vm *VM) display(d Diagnostic, after string) {
-	mode, label, message := vm.INI("display_errors"), levelLabel(d.Level), cString(d.Message)
+	mode, label, message := vm.INI("display_errors"), levelLabel(d.Level), d.Message
 	toStderr := EqualFold(mode, "stderr") || mode == "2"
 	prefix, suffix := vm.INI("error_prepend_string"), vm.INI("error_append_string")
 	switch {
@@ -126,6 +126,7 @@ func (vm *VM) settleException() bool {
 		exiting, o := vm.Exiting(), vm.TakeException()
 		switch handler := e.onException; {
 		case exiting:
+			vm.life.exited = true
 			vm.Release(o.Value())
 			return false
 		case handler.IsUndef():
@@ -174,7 +175,7 @@ func (vm *VM) ReportException(o *Object, level int64) {
 		}
 		panic(fatalError{})
 	}
-	vm.record(Diagnostic{level, "Uncaught " + cString(text) + "\n  thrown", vm.thrownAt(o)}, nil)
+	vm.record(Diagnostic{level, "Uncaught " + text + "\n  thrown", vm.thrownAt(o)}, nil)
 }
 
 func (vm *VM) thrownAt(o *Object) Position {

@@ -151,7 +151,7 @@ func (f *Fiber) Start(vm *VM, args *Array) (Value, error) {
 
 func (e *Engine) fiberBase() *Func {
 	if e.builtins.fiberBase.Load() == nil {
-		e.builtins.fiberBase.Store(e.NewFunc(variadicDecl("{fiber}", 0), nil, &fiberBase))
+		e.builtins.fiberBase.Store(e.NewFunc(variadicDecl("{fiber}", standIn), nil, &fiberBase))
 	}
 	return e.builtins.fiberBase.Load()
 }

@@ -126,7 +126,7 @@ func opYield(vm *VM, f *Frame, in *instr) Status {
 	vm.Store(g.Slot(GenValue), v)
 	vm.Store(g.Slot(GenKey), key)
 	if g.Has(GenClosing) {
-		return vm.fail("Cannot yield from finally block if the generator is being force closed")
+		return vm.fail("Cannot yield from finally in a force-closed generator")
 	}
 	return vm.suspend(g, f, in)
 }
@@ -194,6 +194,9 @@ func (vm *VM) delegateResult(inner Generator) Value {
 func (vm *VM) finishGenerator(f *Frame, result Value) Status {
 	g := vm.GeneratorOf(f)
 	*g.Slot(GenResult) = vm.Unwrap(result)
+	if f.Flags&HasClosure != 0 { // as in PHP, it lives as long as the generator
+		*g.Slot(GenPosition) = f.Closure().Value().Retain()
+	}
 	g.freeFrame(vm)
 	return vm.leave(f, value.Null)
 }
@@ -300,6 +303,9 @@ func (g Generator) run(vm *VM) bool {
 func (g Generator) runAt(vm *VM, f *Frame) Value {
 	vm.moveFrame(f, g.Frame())
 	f.prev = value.Address(vm.cur)
+	if !g.Slot(GenDelegate).IsUndef() {
+		g.endDelegation(vm, f)
+	}
 	pc := f.PC + 1
 	if closing := g.Has(GenClosing); vm.exception != nil || closing {
 		vm.cur = f
@@ -312,6 +318,21 @@ func (g Generator) runAt(vm *VM, f *Frame) Value {
 		}
 	}
 	return vm.Continue(f, pc)
+}
+
+// endDelegation gives the yield from that f is at its result.
+func (g Generator) endDelegation(vm *VM, f *Frame) {
+	vm.cur = f
+	if inner, ok := g.inner(); ok && vm.exception == nil {
+		switch result := *inner.Slot(GenResult); {
+		case result.IsUndef():
+			vm.throw("ClosedGeneratorException", "Generator yielded from aborted, no return value available")
+		case f.Instr().Dst != 0:
+			*f.at(f.Instr().Dst) = result.Retain()
+		}
+		vm.Store(g.Slot(GenValue), inner.Slot(GenValue).Retain())
+	}
+	vm.Store(g.Slot(GenDelegate), value.Undef)
 }
 
 // pull takes the next element of an array or an Iterator that g delegates to.
@@ -356,16 +377,9 @@ func (g Generator) resume(vm *VM) {
 			vm.fail("Cannot resume an already running generator")
 			return
 		}
-		if inner, ok := leaf.inner(); ok && vm.exception == nil {
-			if inner.Slot(GenResult).IsUndef() {
-				vm.throw("ClosedGeneratorException", "Generator yielded from aborted, no return value available")
-			} else {
-				leaf.send(vm, inner.Slot(GenResult).Retain())
-			}
-		} else if !ok && !leaf.Slot(GenDelegate).IsUndef() && vm.exception == nil && leaf.pull(vm) {
+		if _, ok := leaf.inner(); !ok && !leaf.Slot(GenDelegate).IsUndef() && vm.exception == nil && leaf.pull(vm) {
 			return
 		}
-		vm.Store(leaf.Slot(GenDelegate), value.Undef)
 		if leaf != g {
 			*leaf.Slot(GenPosition) = value.Int(g.ID())
 			leaf.mark(GenDelegated, 0)
@@ -387,10 +401,11 @@ func (g Generator) delivered(vm *VM, leaf Generator) bool {
 	return leaf.Slot(GenDelegate).IsUndef() || toGenerator && g.leaf(vm).ready()
 }
 
-// ready reports whether a leaf has a value of its own to give.
+// ready reports whether a leaf has a value to give. That of an inner generator which
+// another consumer has finished stays current.
 func (g Generator) ready() bool {
-	_, finishedInner := g.inner()
-	return g.Has(GenStarted) && !finishedInner
+	inner, finished := g.inner()
+	return g.Has(GenStarted) && !(finished && inner.Slot(GenResult).IsUndef())
 }
 
 // Start runs g to its first yield, if it has not begun.
@@ -427,7 +442,11 @@ func (g Generator) Peek(vm *VM, slot int) Value {
 	if g.Start(vm); g.Frame() == nil {
 		return value.Null
 	}
-	return orNull(*g.leaf(vm).Slot(slot))
+	leaf := g.leaf(vm)
+	if inner, finished := leaf.inner(); finished && slot == GenValue {
+		leaf = inner
+	}
+	return orNull(*leaf.Slot(slot))
 }
 
 // Rewind is rewind().

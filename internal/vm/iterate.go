@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"strings"
+
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/value"
 )
@@ -282,7 +284,10 @@ func (vm *VM) walkOn(f *Frame, subject *Value, w *walk, byRef bool) (key, v Valu
 	if byRef {
 		vm.MakeRef(a.SlotAt(pos))
 	}
-	return a.KeyAt(pos).Retain(), a.SlotAt(pos).Retain()
+	if key = a.KeyAt(pos); subject.IsObject() && strings.HasPrefix(key.View(), "\x00") && strings.Count(key.View(), "\x00") > 1 {
+		return vm.Str(key.View()[strings.LastIndexByte(key.View(), 0)+1:]), a.SlotAt(pos).Retain()
+	}
+	return key.Retain(), a.SlotAt(pos).Retain()
 }
 
 func (vm *VM) walkDeclared(f *Frame, o *Object, w *walk, byRef bool) (key, v Value) {

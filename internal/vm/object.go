@@ -212,7 +212,6 @@ func (h *host) Destruct(o *Object) {
 	case c.Handlers.Destruct != nil:
 		vm.WithoutException(func() { c.Handlers.Destruct(vm, o) })
 	case o.Flags&value.ObjectLazy != 0:
-	case vm.Exiting() && !vm.life.destructOnExit:
 	case c.Destructor.VisibleFrom(vm.Scope()):
 		vm.WithoutException(func() { _ = vm.Discard(vm.CallMethod(o, c.Destructor)) })
 	case vm.cur == nil:

@@ -158,8 +158,8 @@ func (vm *VM) findStatic(f *Frame, c *Callable, class *Class, name string) bool 
 	switch problem := vm.findMethod(c, class, nil, name, scope); {
 	case problem != "":
 		vm.fail("%s", problem)
-	case c.Func.Is(bytecode.Abstract):
-		vm.fail("Cannot call abstract method %s()", c.Func.FullName())
+	case c.Func.Is(bytecode.Abstract) || c.Func.IsTrampoline() && c.Func.Prototype.Is(bytecode.Abstract):
+		vm.fail("Cannot call abstract method %s::%s()", c.Func.Scope.DisplayName(), c.Name())
 	case c.Func.Scope.Kind == bytecode.KindTrait:
 		vm.Raise(EDeprecated, "Calling static trait method %s::%s is deprecated, it should only be called on a class using the trait", c.Func.Scope.DisplayName(), c.Name())
 	}

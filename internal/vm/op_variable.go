@@ -101,8 +101,10 @@ func opAssignRef(vm *VM, f *Frame, in *instr) Status {
 		return vm.finishWrite(f, in, stored, old, false)
 	}
 	old := *slot
-	*slot = v
-	return vm.finishWrite(f, in, v.Deref(), old, false)
+	*slot = v.Retain()
+	defer vm.Release(v)
+	vm.Release(old) // its destructor may change the result
+	return vm.finishWrite(f, in, v.Deref(), value.Undef, false)
 }
 
 func opIsset(vm *VM, f *Frame, in *instr) Status { return f.set(in, vm.issetResult(in, f.peek(in.A))) }
@@ -190,9 +192,10 @@ func opVarPlace(vm *VM, f *Frame, in *instr) Status {
 		return vm.fail("Cannot re-assign $this")
 	}
 	if in.Mode != bytecode.Write && vm.variable(f, global, name).IsUndef() {
-		if vm.warnUndefinedName(global, name); in.Mode == bytecode.ForUnset {
+		if in.Mode == bytecode.ForUnset {
 			return f.set(in, value.Null)
 		}
+		vm.warnUndefinedName(global, name)
 	}
 	if vm.exception != nil {
 		return Threw

@@ -13,16 +13,16 @@ import (
 // A request is RunFile or RunCode any number of times, then Shutdown and Close.
 
 type lifeState struct {
-	superglobals   uint
-	restoreLimit   int // the memory limit, while it is lifted to report that it was hit
-	destructOnExit bool
-	status         int
-	unclean        bool // a fatal error abandoned frames, and what they held
-	atShutdown     []deferredCall
-	started        time.Time
-	timeLimit      timeLimit
-	ticks          int32
-	signalled      chan struct{} // wakes Sleep
+	superglobals uint
+	restoreLimit int // the memory limit, while it is lifted to report that it was hit
+	status       int
+	exited       bool
+	unclean      bool // a fatal error abandoned frames, and what they held
+	atShutdown   []deferredCall
+	started      time.Time
+	timeLimit    timeLimit
+	ticks        int32
+	signalled    chan struct{} // wakes Sleep
 }
 
 type deferredCall struct {
@@ -63,7 +63,6 @@ func (vm *VM) Protect(run func()) (completed bool) {
 			panic(r)
 		}
 	}()
-	vm.life.destructOnExit = true
 	run()
 	return vm.settleException()
 }
@@ -87,6 +86,19 @@ func (vm *VM) abandonStack(first *Stack) {
 		vm.Limit, vm.life.restoreLimit = max(vm.life.restoreLimit, vm.Mapped()), 0
 	}
 }
+
+// StartUp is Protect for work before the script, whose warnings say "PHP Startup".
+func (vm *VM) StartUp(run func()) {
+	vm.errors.starting = true
+	vm.Protect(run)
+	vm.errors.starting = false
+}
+
+// Exited reports whether the script has called exit.
+func (vm *VM) Exited() bool { return vm.life.exited }
+
+// ExitStatus is what Shutdown would return now.
+func (vm *VM) ExitStatus() int { return vm.life.status }
 
 // SetExitStatus sets what Shutdown returns.
 func (vm *VM) SetExitStatus(status int) { vm.life.status = status }
@@ -146,9 +158,16 @@ func (vm *VM) runDestructors() {
 			}
 		}
 	}
-	for o := range vm.Objects() {
-		vm.destructNow(o)
-		vm.mustSettle()
+	for again := true; again; { // a destructor's new objects may take earlier ids
+		again = false
+		for o := range vm.Objects() {
+			if o.Flags&value.ObjectDestructs != 0 {
+				vm.destructNow(o)
+				vm.Release(o.Value())
+				vm.mustSettle()
+				again = true
+			}
+		}
 	}
 }
 

@@ -45,7 +45,6 @@ func (vm *VM) applySettings() {
 	vm.Precision, vm.SerializePrecision, vm.ErrorReporting, vm.assertions = 14, -1, EAll, 1
 	vm.Limit = 128 << 20
 	vm.settings = map[string]string{}
-	vm.errors.starting = true
 	// Those that only hold a value come first: they decide how the others' warnings look.
 	var active []*Setting
 	for name, text := range vm.Engine.Settings {
@@ -57,9 +56,8 @@ func (vm *VM) applySettings() {
 	}
 	slices.SortFunc(active, func(a, b *Setting) int { return strings.Compare(a.Name, b.Name) })
 	for _, s := range active {
-		vm.Protect(func() { vm.SetINI(s.Name, vm.Engine.Settings[s.Name]) })
+		vm.StartUp(func() { vm.SetINI(s.Name, vm.Engine.Settings[s.Name]) })
 	}
-	vm.errors.starting = false
 }
 
 // Starting reports whether the settings of php.ini are being applied.

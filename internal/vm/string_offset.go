@@ -1,8 +1,6 @@
 package vm
 
-import (
-	"github.com/tusker-php/tusker/internal/value"
-)
+import "github.com/tusker-php/tusker/internal/value"
 
 // byteOffset converts the offset in $s[offset]. It reports false if that is no
 // offset, having thrown unless quiet.
@@ -106,7 +104,7 @@ func (vm *VM) writeByte(f *Frame, in *instr, slot *Value, v Value) Value {
 }
 
 func (vm *VM) byteToWrite(f *Frame, in *instr, s *String, v Value) (i int64, c byte, ok bool) {
-	if i, ok = vm.writeOffset(f, in); !ok {
+	if i, ok = vm.writeOffset(f, in); !ok || s.Unique() {
 		return 0, 0, false
 	}
 	if i < -int64(s.Len()) {

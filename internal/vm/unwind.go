@@ -99,6 +99,8 @@ func (vm *VM) leaveFinally(f *Frame, h *bytecode.Handler) {
 	if cause := *f.Slot(h.Slot); cause.IsObject() && vm.exception != nil {
 		*f.Slot(h.Slot) = value.Undef
 		vm.chain(vm.exception, cause.Obj())
+	} else if cause.IsObject() && f.Instr().Op == bytecode.Rethrow { // a closing generator has run an inner block
+		*f.Slot(h.Slot), vm.exception = value.Undef, cause.Obj()
 	}
 	vm.Store(f.Slot(h.Slot), value.Undef)
 	if h.Result >= 0 {

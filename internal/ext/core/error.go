@@ -11,7 +11,9 @@ import (
 //php:alias die
 func exit(m *vm.VM, status value.Value) error {
 	if status.IsString() {
-		m.Echo(status.View())
+		if m.Echo(status.View()); m.Err() != nil {
+			return vm.ErrThrown
+		}
 	} else {
 		m.SetExitStatus(int(status.Int()))
 	}

@@ -75,7 +75,7 @@ func field(m *vm.VM, o *value.Object, slot int, mode bytecode.Mode) value.Value 
 
 // setField takes v.
 func setField(m *vm.VM, o *value.Object, slot int, v value.Value) {
-	if old := o.Slot(slot); old.Is(value.TagAny) {
+	if old := o.Slot(slot); old.Is(value.TagAny) && m.Err() == nil {
 		m.Store(old, v)
 		return
 	}

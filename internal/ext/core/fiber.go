@@ -63,7 +63,9 @@ func fiberSuspended(m *vm.VM, this *value.Object) bool {
 }
 
 //php:method Fiber public function isRunning(): bool
-func fiberRunning(m *vm.VM, this *value.Object) bool { return fiberOf(m, this) == m.Fiber() }
+func fiberRunning(m *vm.VM, this *value.Object) bool {
+	return fiberOf(m, this).Status == vm.FiberActive
+}
 
 //php:method Fiber public function isTerminated(): bool
 func fiberTerminated(m *vm.VM, this *value.Object) bool {

@@ -65,7 +65,9 @@ func generatorReturn(m *vm.VM, this *value.Object) (value.Value, error) {
 func generatorDebugInfo(m *vm.VM, this *value.Object) *value.Array {
 	info, name := m.NewMap(1), value.Null
 	if saved := (vm.Generator{Object: this}).Frame(); saved != nil {
-		name = m.Str(saved.Func().FullName())
+		if name = saved.Func().Name.Value(); saved.Func().Scope != nil {
+			name = m.Str(saved.Func().Scope.Name.View() + "::" + name.View())
+		}
 	}
 	m.SetStr(info, "function", name)
 	return info

@@ -25,7 +25,7 @@ var settings = []vm.Setting{
 	{Name: "auto_prepend_file", Unset: true, Access: perDir},
 	{Name: "default_charset", Default: "UTF-8", Apply: oneLine},
 	{Name: "default_mimetype", Default: "text/html", Apply: oneLine},
-	{Name: "disable_functions", Access: system},
+	{Name: "disable_functions", Access: system, Apply: checkDisabled},
 	{Name: "display_errors", Default: "1"},
 	{Name: "display_startup_errors", Default: "1"},
 	{Name: "doc_root", Unset: true, Access: system},
@@ -40,6 +40,7 @@ var settings = []vm.Setting{
 	{Name: "expose_php", Default: "1", Access: system},
 	{Name: "extension_dir", Access: system},
 	{Name: "fatal_error_backtraces", Default: "1"},
+	{Name: "fiber.stack_size", Unset: true, Apply: checkFiberStack},
 	{Name: "file_uploads", Default: "1", Access: system},
 	{Name: "hard_timeout", Default: "2", Access: system},
 	{Name: "html_errors", Default: "1"},
@@ -74,6 +75,24 @@ var settings = []vm.Setting{
 	{Name: "variables_order", Default: "EGPCS", Access: perDir},
 	{Name: "zend.multibyte", Default: "0", Access: vm.AccessPerDir},
 	{Name: "zend.script_encoding", Unset: true},
+}
+
+func checkDisabled(m *vm.VM, list string) bool {
+	for _, name := range strings.Fields(strings.ReplaceAll(list, ",", " ")) {
+		if name == "exit" || name == "die" {
+			m.Raise(vm.EWarning, "Cannot disable function %s()", name)
+		}
+	}
+	return true
+}
+
+// A fiber's stack grows as needed, so any valid size is met.
+func checkFiberStack(m *vm.VM, text string) bool {
+	valid := m.Quantity("fiber.stack_size", text) >= 0
+	if !valid {
+		m.Raise(vm.EWarning, "fiber.stack_size must be a positive number")
+	}
+	return valid
 }
 
 func notEmpty(_ *vm.VM, text string) bool { return text != "" }

@@ -169,7 +169,12 @@ func (s *stack) End(m *vm.VM) {
 }
 
 // Discard implements vm.OutputFilter.
-func (s *stack) Discard(m *vm.VM) { s.abandon(m) }
+func (s *stack) Discard(m *vm.VM) {
+	for len(s.buffers) > 0 && s.running == nil {
+		m.ReleaseString(s.pop(m, PHP_OUTPUT_HANDLER_CLEAN))
+	}
+	s.abandon(m)
+}
 
 // StartConfigured opens the buffer that output_handler or output_buffering asks for.
 func StartConfigured(m *vm.VM) {

@@ -16,6 +16,7 @@ var Extension = vm.Extension{
 		{Name: "call_user_func", Source: "function call_user_func(callable $callback, mixed ...$args): mixed {}", Impl: glue_call_user_func, Traits: vm.TakesNames},
 		{Name: "call_user_func_array", Source: "function call_user_func_array(callable $callback, array $args): mixed {}", Impl: glue_call_user_func_array},
 		{Name: "constant", Source: "function constant(string $name): mixed {}", Impl: glue_constant},
+		{Name: "dl", Source: "function dl(string $extension_filename): bool {}", Impl: glue_dl},
 		{Name: "error_clear_last", Source: "function error_clear_last(): void {}", Impl: glue_error_clear_last},
 		{Name: "error_get_last", Source: "function error_get_last(): ?array {}", Impl: glue_error_get_last},
 		{Name: "error_log", Source: "function error_log(string $message, int $message_type = 0, ?string $destination = null, ?string $additional_headers = null): bool {}", Impl: glue_error_log},
@@ -51,6 +52,7 @@ var Extension = vm.Extension{
 		{Name: "php_ini_scanned_files", Source: "function php_ini_scanned_files(): string|false {}", Impl: glue_php_ini_scanned_files},
 		{Name: "php_sapi_name", Source: "function php_sapi_name(): string|false {}", Impl: glue_php_sapi_name},
 		{Name: "php_uname", Source: "function php_uname(string $mode = \"a\"): string {}", Impl: glue_php_uname},
+		{Name: "phpinfo", Source: "function phpinfo(int $flags = INFO_ALL): true {}", Impl: glue_phpinfo},
 		{Name: "phpversion", Source: "function phpversion(?string $extension = null): string|false {}", Impl: glue_phpversion},
 		{Name: "putenv", Source: "function putenv(string $assignment): bool {}", Impl: glue_putenv},
 		{Name: "register_shutdown_function", Source: "function register_shutdown_function(callable $callback, mixed ...$args): void {}", Impl: glue_register_shutdown_function},
@@ -78,6 +80,14 @@ var Extension = vm.Extension{
 		{Name: "ASSERT_CALLBACK", Tag: value.TagInt, Int: int64(ASSERT_CALLBACK), Deprecated: "since 8.3, as assert_options() is deprecated"},
 		{Name: "ASSERT_EXCEPTION", Tag: value.TagInt, Int: int64(ASSERT_EXCEPTION), Deprecated: "since 8.3, as assert_options() is deprecated"},
 		{Name: "ASSERT_WARNING", Tag: value.TagInt, Int: int64(ASSERT_WARNING), Deprecated: "since 8.3, as assert_options() is deprecated"},
+		{Name: "INFO_ALL", Tag: value.TagInt, Int: int64(INFO_ALL)},
+		{Name: "INFO_CONFIGURATION", Tag: value.TagInt, Int: int64(INFO_CONFIGURATION)},
+		{Name: "INFO_CREDITS", Tag: value.TagInt, Int: int64(INFO_CREDITS)},
+		{Name: "INFO_ENVIRONMENT", Tag: value.TagInt, Int: int64(INFO_ENVIRONMENT)},
+		{Name: "INFO_GENERAL", Tag: value.TagInt, Int: int64(INFO_GENERAL)},
+		{Name: "INFO_LICENSE", Tag: value.TagInt, Int: int64(INFO_LICENSE)},
+		{Name: "INFO_MODULES", Tag: value.TagInt, Int: int64(INFO_MODULES)},
+		{Name: "INFO_VARIABLES", Tag: value.TagInt, Int: int64(INFO_VARIABLES)},
 		{Name: "INI_ALL", Tag: value.TagInt, Int: int64(INI_ALL)},
 		{Name: "INI_PERDIR", Tag: value.TagInt, Int: int64(INI_PERDIR)},
 		{Name: "INI_SCANNER_NORMAL", Tag: value.TagInt, Int: int64(INI_SCANNER_NORMAL)},
@@ -122,6 +132,14 @@ func glue_call_user_func_array(m *vm.VM, f *vm.Frame) value.Value {
 func glue_constant(m *vm.VM, f *vm.Frame) value.Value {
 	r, err := constant(m, f.Slot(0).View())
 	return m.Finish(r, err)
+}
+
+func glue_dl(m *vm.VM, f *vm.Frame) value.Value {
+	if !m.PathArg(f, 0) {
+		return value.Undef
+	}
+	r := LoadExtension(m, f.Slot(0).View())
+	return value.Bool(r)
 }
 
 func glue_error_clear_last(m *vm.VM, f *vm.Frame) value.Value {
@@ -308,6 +326,11 @@ func glue_php_sapi_name(m *vm.VM, f *vm.Frame) value.Value {
 func glue_php_uname(m *vm.VM, f *vm.Frame) value.Value {
 	r, err := uname(m, f.Slot(0).View())
 	return m.Finish(m.Str(r), err)
+}
+
+func glue_phpinfo(m *vm.VM, f *vm.Frame) value.Value {
+	Info(m, f.Slot(0).Int())
+	return value.True
 }
 
 func glue_phpversion(m *vm.VM, f *vm.Frame) value.Value {

@@ -64,6 +64,9 @@ func setType(m *vm.VM, r *value.Ref, name string) (bool, error) {
 	case "bool", "boolean":
 		to = bytecode.CastBool
 	case "null":
+		if r.Val.IsFloat() && math.IsNaN(r.Val.Float()) {
+			m.Raise(vm.EWarning, "unexpected NAN value was coerced to null")
+		}
 		return true, m.SetRef(r, value.Null)
 	case "resource":
 		return false, m.Throw("ValueError", "Cannot convert to resource type")
