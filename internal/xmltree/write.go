@@ -1,0 +1,202 @@
+package xmltree
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tusker-php/tusker/internal/bytescan"
+)
+
+// Escaping lists the characters that become references, by the place where text is written.
+type Escaping = bytescan.Set
+
+var (
+	InText      = Escaping{'<': 1, '>': 1, '&': 1, '\r': 1}
+	InAttribute = Escaping{'<': 1, '>': 1, '&': 1, '\r': 1, '"': 1, '\n': 1, '\t': 1}
+)
+
+// AppendEscaped appends text with references. With asciiOnly, all that is not ASCII gets one too.
+func AppendEscaped(out []byte, text string, set *Escaping, asciiOnly bool) []byte {
+	for {
+		n := 0
+		for n < len(text) && !set.Has(text[n]) && (text[n] < utf8.RuneSelf || !asciiOnly) {
+			n++
+		}
+		if out = append(out, text[:n]...); n == len(text) {
+			return out
+		}
+		r, size := utf8.DecodeRuneInString(text[n:])
+		switch text = text[n+size:]; {
+		case r == '<':
+			out = append(out, "&lt;"...)
+		case r == '>':
+			out = append(out, "&gt;"...)
+		case r == '&':
+			out = append(out, "&amp;"...)
+		case r == '"':
+			out = append(out, "&quot;"...)
+		case r < ' ':
+			out = fmt.Appendf(out, "&#%d;", r)
+		default:
+			out = fmt.Appendf(out, "&#x%X;", r)
+		}
+	}
+}
+
+// Format says how XML is written.
+type Format struct {
+	Indent, NoEmptyTags, NoDeclaration bool
+}
+
+type writer struct {
+	Format
+	out       []byte
+	asciiOnly bool
+	depth     int
+	mixed     *Node // the outermost open element that has text, inside which nothing is indented
+}
+
+func (w *writer) add(parts ...string) {
+	for _, s := range parts {
+		w.out = append(w.out, s...)
+	}
+}
+
+// XML writes a node as UTF-8, or a document in its own encoding.
+func (n *Node) XML(f Format) []byte {
+	w, d := writer{Format: f}, n.Doc
+	switch {
+	case n.Kind == Fragment:
+		for c := range n.Children {
+			w.tree(c)
+		}
+		return w.out
+	case !n.IsDocument():
+		w.tree(n)
+		return w.out
+	case !f.NoDeclaration:
+		w.add(`<?xml version="`, d.Version, `"`)
+		if d.Encoding != "" {
+			w.add(` encoding="`, d.Encoding, `"`)
+		}
+		if d.Standalone != "" {
+			w.add(` standalone="`, d.Standalone, `"`)
+		}
+		w.add("?>\n")
+	}
+	w.asciiOnly = d.Encoding == ""
+	for c := range n.Children {
+		w.tree(c)
+		w.add("\n")
+	}
+	return Encode(w.out, d.Encoding)
+}
+
+func (w *writer) newline() {
+	if w.Indent && w.mixed == nil {
+		w.add("\n", strings.Repeat("  ", min(w.depth, 30)))
+	}
+}
+
+func (w *writer) tree(root *Node) {
+	if root.Kind != Element {
+		w.leaf(root)
+		return
+	}
+	for n, entering := range root.Walk() {
+		if entering && n != root {
+			w.newline()
+		}
+		switch {
+		case entering && n.Kind == Element:
+			w.startTag(n)
+		case entering:
+			w.leaf(n)
+		case n.Kind != Element:
+		case n.First != nil:
+			w.depth--
+			if w.newline(); w.mixed == n {
+				w.mixed = nil
+			}
+			fallthrough
+		case w.NoEmptyTags:
+			w.add("</", n.QName(), ">")
+		}
+	}
+}
+
+func (w *writer) attribute(name, text string) {
+	w.add(" ", name, `="`)
+	w.out = append(AppendEscaped(w.out, text, &InAttribute, w.asciiOnly), '"')
+}
+
+func (w *writer) startTag(e *Node) {
+	w.add("<", e.QName())
+	for _, ns := range e.Decls {
+		w.attribute(ns.DeclName(), ns.URI)
+	}
+	for _, a := range e.Attrs {
+		w.leaf(a)
+	}
+	if e.First == nil && !w.NoEmptyTags {
+		w.add("/")
+	}
+	if w.add(">"); e.First != nil {
+		w.depth++
+	}
+	for c := e.First; c != nil && w.Indent && w.mixed == nil; c = c.Next {
+		if c.IsText() || c.Kind == EntityRef {
+			w.mixed = e
+		}
+	}
+}
+
+func (w *writer) leaf(n *Node) {
+	switch n.Kind {
+	case Attribute:
+		if n.First == nil && n.Bare && n.Value == "" && isBooleanAttribute(n.Name) {
+			w.attribute(n.Name, n.Name)
+		} else {
+			w.attribute(n.QName(), n.Content())
+		}
+	case Text:
+		w.out = AppendEscaped(w.out, n.Value, &InText, w.asciiOnly)
+	case CDATA:
+		w.add("<![CDATA[", strings.ReplaceAll(n.Value, "]]>", "]]]]><![CDATA[>"), "]]>")
+	case Comment:
+		w.add("<!--", n.Value, "-->")
+	case EntityRef:
+		w.add("&", n.Name, ";")
+	case PI:
+		w.instruction(n, "?>")
+	case Doctype:
+		if w.doctype(n); n.Subset != "" {
+			w.add(" [\n", n.Subset, "]")
+		}
+		w.add(">")
+	}
+}
+
+func (w *writer) instruction(n *Node, end string) {
+	if w.add("<?", n.Name); n.Value != "" {
+		w.add(" ", n.Value)
+	}
+	w.add(end)
+}
+
+func (w *writer) doctype(n *Node) {
+	w.add("<!DOCTYPE ", n.Name)
+	if n.Public != "" {
+		w.add(" PUBLIC")
+	} else if n.System != "" {
+		w.add(" SYSTEM")
+	}
+	for _, id := range [...]string{n.Public, n.System} {
+		if strings.Contains(id, `"`) && !strings.Contains(id, "'") {
+			w.add(" '", id, "'")
+		} else if id != "" {
+			w.add(` "`, strings.ReplaceAll(id, `"`, "&quot;"), `"`)
+		}
+	}
+}
