@@ -66,7 +66,7 @@ func glueBody(f *function) (string, error) {
 	if len(params) > 0 && params[0].typ == "*vm.VM" {
 		args, params = append(args, "m"), params[1:]
 	}
-	if len(params) > 0 && params[0].name == "this" {
+	if len(params) > 0 && params[0].name == "this" && f.class != "" {
 		args, params = append(args, "f.This()"), params[1:]
 	}
 	if len(params) != len(f.decl.Params) {

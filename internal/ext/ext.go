@@ -7,12 +7,14 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/core"
 	"github.com/tusker-php/tusker/internal/ext/ctype"
 	"github.com/tusker-php/tusker/internal/ext/date"
+	"github.com/tusker-php/tusker/internal/ext/dom"
 	"github.com/tusker-php/tusker/internal/ext/filter"
 	"github.com/tusker-php/tusker/internal/ext/gmp"
 	"github.com/tusker-php/tusker/internal/ext/hash"
 	"github.com/tusker-php/tusker/internal/ext/iconv"
 	"github.com/tusker-php/tusker/internal/ext/iterator"
 	"github.com/tusker-php/tusker/internal/ext/json"
+	"github.com/tusker-php/tusker/internal/ext/libxml"
 	"github.com/tusker-php/tusker/internal/ext/mbstring"
 	"github.com/tusker-php/tusker/internal/ext/openssl"
 	"github.com/tusker-php/tusker/internal/ext/pcntl"
@@ -20,6 +22,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/posix"
 	"github.com/tusker-php/tusker/internal/ext/random"
 	"github.com/tusker-php/tusker/internal/ext/reflection"
+	"github.com/tusker-php/tusker/internal/ext/simplexml"
 	"github.com/tusker-php/tusker/internal/ext/spl"
 	"github.com/tusker-php/tusker/internal/ext/spl/autoload"
 	"github.com/tusker-php/tusker/internal/ext/spl/containers"
@@ -42,6 +45,9 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/standard/variable"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer/highlight"
+	"github.com/tusker-php/tusker/internal/ext/xml"
+	"github.com/tusker-php/tusker/internal/ext/xmlreader"
+	"github.com/tusker-php/tusker/internal/ext/xmlwriter"
 	"github.com/tusker-php/tusker/internal/vm"
 )
 
@@ -63,6 +69,12 @@ var All = []*vm.Extension{
 	&random.Extension,
 	&hash.Extension,
 	&password.Extension,
+	&simplexml.Extension,
+	&xmlreader.Extension,
+	&xmlwriter.Extension,
+	&xml.Extension,
+	&dom.Extension,
+	&libxml.Extension,
 	&stream.Extension,
 	&file.Extension,
 	&pcntl.Extension,

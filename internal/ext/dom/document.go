@@ -1,0 +1,150 @@
+package dom
+
+import (
+	"github.com/tusker-php/tusker/internal/ext/libxml"
+	"github.com/tusker-php/tusker/internal/ext/standard/html"
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+	"github.com/tusker-php/tusker/internal/xmltree"
+	"github.com/tusker-php/tusker/internal/xmltree/schema"
+)
+
+func (s *settings) parseFlags() (flags int64) {
+	for flag, on := range map[int64]bool{
+		libxml.LIBXML_NOBLANKS: s.dropBlanks, libxml.LIBXML_DTDATTR: s.externals,
+		libxml.LIBXML_RECOVER: s.recover, libxml.LIBXML_NOENT: s.entities,
+	} {
+		if on {
+			flags |= flag
+		}
+	}
+	return flags
+}
+
+// read gives a source that is in a string or a file, and the file's location.
+func read(m *vm.VM, arg string, isFile bool) (source, location string, ok bool) {
+	switch {
+	case arg == "":
+		_ = m.ValueError(1, "must not be empty")
+		return "", "", false
+	case !isFile:
+		return arg, "", true
+	}
+	location = libxml.Resolve(libxml.Keep(arg), libxml.Directory(m))
+	source, ok = libxml.Read(m, location)
+	return source, location, ok
+}
+
+func load(m *vm.VM, this *value.Object, arg string, flags int64, isFile, isHTML bool) bool {
+	source, location, ok := read(m, arg, isFile)
+	if !ok {
+		return false
+	}
+	s := new(settings)
+	if this.State != 0 {
+		*s = *settingsOf(nodeOf(m, this))
+	}
+	var d *xmltree.Document
+	if isHTML {
+		d = xmltree.ParseHTML(source, libxml.Options(m, flags, location))
+	} else if d = xmltree.Parse(source, libxml.Options(m, flags|s.parseFlags(), location)); d == nil {
+		return false
+	} else if !isFile {
+		d.Location = libxml.Directory(m)
+	}
+	d.Host = s
+	bind(m, this, &d.Node)
+	return true
+}
+
+//php:method DOMDocument public function load(string $filename, int $options = 0): ~bool
+func loadFile(m *vm.VM, this *value.Object, name vm.Path, flags int64) bool {
+	return load(m, this, name, flags, true, false)
+}
+
+//php:method DOMDocument public function loadXML(string $source, int $options = 0): ~bool
+func loadXML(m *vm.VM, this *value.Object, source string, flags int64) bool {
+	return load(m, this, source, flags, false, false)
+}
+
+//php:method DOMDocument public function loadHTML(string $source, int $options = 0): ~bool
+func loadHTML(m *vm.VM, this *value.Object, source string, flags int64) bool {
+	return load(m, this, source, flags, false, true)
+}
+
+//php:method DOMDocument public function loadHTMLFile(string $filename, int $options = 0): ~bool
+func loadHTMLFile(m *vm.VM, this *value.Object, name vm.Path, flags int64) bool {
+	return load(m, this, name, flags, true, true)
+}
+
+func save(m *vm.VM, name string, data []byte) value.Value {
+	if name == "" {
+		_ = m.ValueError(1, "must not be empty")
+	}
+	if m.Err() != nil {
+		return value.False
+	}
+	return libxml.Write(m, name, data)
+}
+
+func xmlOf(n *node, flags int64) []byte {
+	return n.XML(xmltree.Format{Indent: settingsOf(n).indent, NoEmptyTags: flags&libxml.LIBXML_NOEMPTYTAG != 0, NoDeclaration: flags&libxml.LIBXML_NOXMLDECL != 0})
+}
+
+func htmlOf(n *node) []byte { return n.HTML(settingsOf(n).indent, html.HTML4Entity) }
+
+// written gives the markup of a document, or of one of its nodes.
+func written(m *vm.VM, this, o *value.Object, markup func(*node) []byte) value.Value {
+	d := nodeOf(m, this)
+	n := d
+	if o != nil {
+		n = nodeOf(m, o)
+	}
+	if n.Doc != d.Doc {
+		return refuse(m, d, DOM_WRONG_DOCUMENT_ERR)
+	}
+	return m.Str(value.ViewBytes(markup(n)))
+}
+
+//php:method DOMDocument public function saveXML(?DOMNode $node = null, int $options = 0): ~string|false
+func saveXML(m *vm.VM, this, o *value.Object, flags int64) value.Value {
+	return written(m, this, o, func(n *node) []byte { return xmlOf(n, flags) })
+}
+
+//php:method DOMDocument public function saveHTML(?DOMNode $node = null): ~string|false
+func saveHTML(m *vm.VM, this, o *value.Object) value.Value { return written(m, this, o, htmlOf) }
+
+//php:method DOMDocument public function save(string $filename, int $options = 0): ~int|false
+func saveFile(m *vm.VM, this *value.Object, name vm.Path, flags int64) value.Value {
+	return save(m, name, xmlOf(nodeOf(m, this), flags))
+}
+
+//php:method DOMDocument public function saveHTMLFile(string $filename): ~int|false
+func saveHTMLFile(m *vm.VM, this *value.Object, name vm.Path) value.Value {
+	return save(m, name, htmlOf(nodeOf(m, this)))
+}
+
+func validate(m *vm.VM, this *value.Object, arg string, flags int64, isFile bool) bool {
+	var s *schema.Schema
+	if source, location, ok := read(m, arg, isFile); ok {
+		o := libxml.Options(m, libxml.LIBXML_NONET, location)
+		o.Report = func(p xmltree.Problem) { libxml.Report(m, p) }
+		if d := xmltree.Parse(source, o); d != nil {
+			s = schema.New(d, o, libxml.Resolve)
+		}
+	}
+	if s == nil && m.Err() == nil {
+		m.Warn("Invalid Schema")
+	}
+	return s != nil && s.Validate(nodeOf(m, this).Doc, flags&libxml.LIBXML_SCHEMA_CREATE != 0)
+}
+
+//php:method DOMDocument public function schemaValidate(string $filename, int $flags = 0): ~bool
+func schemaValidate(m *vm.VM, this *value.Object, name vm.Path, flags int64) bool {
+	return validate(m, this, name, flags, true)
+}
+
+//php:method DOMDocument public function schemaValidateSource(string $source, int $flags = 0): ~bool
+func schemaValidateSource(m *vm.VM, this *value.Object, source string, flags int64) bool {
+	return validate(m, this, source, flags, false)
+}

@@ -1,0 +1,192 @@
+// Package libxml is PHP's libxml extension, and what the XML extensions share:
+// the list of errors, access to files, and properties that are computed.
+//
+//php:extension libxml
+package libxml
+
+import (
+	"strings"
+
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+	"github.com/tusker-php/tusker/internal/xmltree"
+	"github.com/tusker-php/tusker/internal/xmltree/xpath"
+)
+
+// The version is that of the libxml2 whose behaviour is followed.
+//
+//php:const string
+const (
+	LIBXML_DOTTED_VERSION = "2.15.1"
+	LIBXML_LOADED_VERSION = "21501"
+)
+
+//php:const int
+const (
+	LIBXML_VERSION = 21501
+
+	LIBXML_RECOVER   = 1
+	LIBXML_NOENT     = 2
+	LIBXML_DTDLOAD   = 4
+	LIBXML_DTDATTR   = 8
+	LIBXML_DTDVALID  = 16
+	LIBXML_NOERROR   = 32
+	LIBXML_NOWARNING = 64
+	LIBXML_PEDANTIC  = 128
+	LIBXML_NOBLANKS  = 256
+	LIBXML_XINCLUDE  = 1024
+	LIBXML_NONET     = 2048
+	LIBXML_NSCLEAN   = 8192
+	LIBXML_NOCDATA   = 16384
+	LIBXML_COMPACT   = 65536
+	LIBXML_PARSEHUGE = 524288
+	LIBXML_BIGLINES  = 4194304
+	LIBXML_NO_XXE    = 8388608
+
+	LIBXML_NOXMLDECL      = 2
+	LIBXML_NOEMPTYTAG     = 4
+	LIBXML_SCHEMA_CREATE  = 1
+	LIBXML_HTML_NOIMPLIED = 8192
+	LIBXML_HTML_NODEFDTD  = 4
+
+	LIBXML_ERR_NONE    = 0
+	LIBXML_ERR_WARNING = 1
+	LIBXML_ERR_ERROR   = 2
+	LIBXML_ERR_FATAL   = 3
+)
+
+//php:class class LibXMLError
+//php:member public int $level
+//php:member public int $code
+//php:member public int $column
+//php:member public string $message
+//php:member public string $file
+//php:member public int $line
+
+type state struct {
+	internal, loaderDisabled bool
+	problems                 []xmltree.Problem
+	last                     xmltree.Problem
+	loader                   *vm.Callable
+	loaderValue, context     value.Value
+}
+
+var key vm.Key[state]
+
+func (s *state) Close(m *vm.VM) {
+	old := *s
+	*s = state{}
+	m.ReleaseCallable(old.loader)
+	m.Release(old.loaderValue)
+	m.Release(old.context)
+}
+
+// Record keeps a problem for the script to ask about, and reports whether that replaces a warning.
+func Record(m *vm.VM, p xmltree.Problem) bool {
+	s := key.Get(m)
+	if s.last = p; s.internal {
+		s.problems = append(s.problems, p)
+	}
+	return s.internal
+}
+
+// Report records a problem or warns of it, without its position.
+func Report(m *vm.VM, p xmltree.Problem) {
+	if !Record(m, p) && m.Err() == nil {
+		m.Warn("%s", strings.TrimSuffix(p.Message, "\n"))
+	}
+}
+
+// Options gives the options for a parse with a script's flags.
+func Options(m *vm.VM, flags int64, location string) xmltree.Options {
+	report := func(p xmltree.Problem) {
+		muted := flags&LIBXML_NOERROR != 0 || p.Level == xmltree.Warning && flags&LIBXML_NOWARNING != 0
+		if Record(m, p) || muted || m.Err() != nil {
+			return
+		}
+		if p.File == "" {
+			p.File = "Entity"
+		}
+		m.Warn("%s in %s, line: %d", strings.TrimSuffix(p.Message, "\n"), p.File, p.Line)
+	}
+	load := func(public, system, base string) (string, bool) {
+		return loadEntity(m, public, Resolve(system, base), flags)
+	}
+	return xmltree.Options{Flags: xmltree.Flags(uint32(flags)), Location: location, Report: report, Load: load}
+}
+
+//php:func libxml_use_internal_errors(?bool $use_errors = null): bool
+func useInternalErrors(m *vm.VM, use vm.Opt[bool]) bool {
+	s := key.Get(m)
+	was := s.internal
+	if s.internal = use.Or(was); !s.internal {
+		s.problems = nil
+	}
+	return was
+}
+
+func errorObject(m *vm.VM, p xmltree.Problem) *value.Object {
+	o := m.NewObject("LibXMLError")
+	copy(o.Slots(), []value.Value{value.Int(p.Level), value.Int(p.Code), value.Int(p.Column), m.Str(p.Message), m.Str(p.File), value.Int(p.Line)})
+	return o
+}
+
+//php:func libxml_get_last_error(): LibXMLError|false
+func getLastError(m *vm.VM) *value.Object {
+	if last := key.Get(m).last; last.Level != 0 {
+		return errorObject(m, last)
+	}
+	return nil
+}
+
+//php:func libxml_get_errors(): array
+func getErrors(m *vm.VM) *value.Array {
+	a := m.NewArray(0)
+	for _, p := range key.Get(m).problems {
+		m.Append(a, errorObject(m, p).Value())
+	}
+	return a
+}
+
+//php:func libxml_clear_errors(): void
+func clearErrors(m *vm.VM) {
+	s := key.Get(m)
+	s.problems, s.last = nil, xmltree.Problem{}
+}
+
+// Evaluate computes an XPath expression, and reports any fault in it.
+func Evaluate(m *vm.VM, source string, at *xmltree.Node, env xpath.Env) (xpath.Value, bool) {
+	v, err := xpath.Evaluate(Keep(source), at, env)
+	if fault, ok := err.(*xpath.Error); ok {
+		Report(m, xmltree.Problem{Level: xmltree.Error, Code: fault.Code, Message: fault.Message + "\n"})
+	}
+	return v, err == nil
+}
+
+// Holder is the state of an object that stands for a node.
+type Holder interface{ XMLNode() *xmltree.Node }
+
+// NodeOf gives the node of a DOM or SimpleXML object, or nil.
+func NodeOf(m *vm.VM, o *value.Object) *xmltree.Node {
+	if h, ok := m.Lookup(o.State).(Holder); ok {
+		return h.XMLNode()
+	}
+	return nil
+}
+
+// Keep copies a script's string for a tree, in which it ends at any NUL as it does in PHP.
+func Keep(s string) string {
+	s, _, _ = strings.Cut(s, "\x00")
+	return strings.Clone(s)
+}
+
+// OrNull gives a string, or null for an empty one.
+func OrNull(m *vm.VM, s string) value.Value {
+	if s == "" {
+		return value.Null
+	}
+	return m.Str(s)
+}
+
+// SetMarkup sets a node's text, in which references count.
+func SetMarkup(m *vm.VM, n *xmltree.Node, text string) { n.SetMarkup(Keep(text)) }
