@@ -45,6 +45,7 @@ const (
 	TentativeReturn
 	SeesCounts // it looks at its arguments' counts, so they cannot just be lent
 	Untraced   // traces skip it
+	KeepsThis  // a static method that gets $this when it is called on an object
 	Unchecked  // it checks the types of its arguments itself
 )
 

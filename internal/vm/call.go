@@ -248,7 +248,7 @@ func (vm *VM) CallMethod(o *Object, method *Func, args ...Value) (Value, error) 
 }
 
 func methodCallable(o *Object, method *Func) Callable {
-	if method.Is(bytecode.Static) {
+	if method.Is(bytecode.Static) && (method.Builtin == nil || method.Builtin.Traits&KeepsThis == 0) {
 		return Callable{Func: method, Class: ClassOf(o)}
 	}
 	return Callable{Func: method, This: o}

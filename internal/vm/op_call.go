@@ -138,7 +138,7 @@ func (vm *VM) initMethod(f *Frame, in *instr, target, name Value) Status {
 		c = Callable{Func: m.Method, This: o}
 	} else if problem := vm.findMethod(&c, class, o, name.View(), caller.Scope); problem != "" {
 		return vm.fail("%s", problem)
-	} else if c.This == o && c.Func.Scope != nil && class.Extends(c.Func.Scope) && c.Closure == nil && c.Func.cacheable() {
+	} else if c.This == o && !c.Func.Is(bytecode.Static) && c.Func.Scope != nil && class.Extends(c.Func.Scope) && c.Closure == nil && c.Func.cacheable() {
 		caller.remember(in, Member{Class: class, Method: c.Func})
 	}
 	return vm.openAt(f, in, &c, 0)

@@ -181,9 +181,8 @@ func (p *Parser) expandReference(out []byte) []byte {
 	return out
 }
 
-// SetMarkup is SetContent for text in which references count. It gives the
-// rest of the text from a "&" with no ";", which it drops.
-func (n *Node) SetMarkup(text string) (unterminated string) {
+// SetMarkup is SetContent for text in which references count. A "&" with no ";" is dropped.
+func (n *Node) SetMarkup(text string) {
 	n.SetContent("")
 	var plain []byte
 	flush := func() {
@@ -196,12 +195,13 @@ func (n *Node) SetMarkup(text string) (unterminated string) {
 	for {
 		before, after, found := strings.Cut(text, "&")
 		if plain = append(plain, before...); !found {
-			return ""
+			return
 		}
 		name, rest, closed := strings.Cut(after, ";")
 		switch text = rest; {
 		case !closed:
-			return after
+			plain = append(plain, strings.ReplaceAll(after, "&", "")...)
+			return
 		case strings.HasPrefix(name, "#"):
 			reader := Parser{input: input{src: after[1:]}}
 			plain = append(plain, reader.charRef()...)

@@ -18,7 +18,8 @@ func listed(list, name string) bool {
 
 func isVoid(name string) bool {
 	switch name {
-	case "area", "base", "basefont", "br", "col", "frame", "hr", "img", "input", "isindex", "link", "meta", "param":
+	case "area", "base", "basefont", "br", "col", "frame", "hr", "img", "input", "isindex", "link", "meta", "param",
+		"bgsound", "embed", "keygen", "source", "track", "wbr":
 		return true
 	}
 	return false

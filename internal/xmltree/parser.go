@@ -39,6 +39,7 @@ type Problem struct {
 	Level              Level
 	Code, Line, Column int
 	Message, File      string
+	Before, After      string // the text of its line on each side
 }
 
 // Options configure a parse.
@@ -68,6 +69,7 @@ const (
 	maxDepth     = 256
 	maxHugeDepth = 2048
 	maxProblems  = 100
+	excerpt      = 80
 )
 
 // Parser reads XML as it is fed. The nodes that it gives are not linked.
@@ -115,7 +117,9 @@ func (p *Parser) report(level Level, code int, format string, args ...any) {
 	top.Failed = top.Failed || level == Fatal
 	if top.problems++; top.problems <= maxProblems && top.Report != nil {
 		line, column := top.Position()
-		top.Report(Problem{level, code, line, column, fmt.Sprintf(format, args...) + "\n", top.Location})
+		before := top.src[max(top.lineStart, top.pos-excerpt, 0):max(top.pos, top.lineStart)]
+		after, _, _ := strings.Cut(top.src[top.pos:min(top.pos+max(excerpt-len(before), 0), len(top.src))], "\n")
+		top.Report(Problem{level, code, line, column, fmt.Sprintf(format, args...) + "\n", top.Location, before, after})
 	}
 }
 

@@ -53,7 +53,7 @@ func construct(m *vm.VM, this *value.Object, kind xmltree.Kind, name, text strin
 func createElement(m *vm.VM, this *value.Object, name, text string) value.Value {
 	e := create(m, this, xmltree.Element, name, "")
 	if e != nil {
-		libxml.SetMarkup(m, e, text)
+		e.SetMarkup(libxml.Keep(text))
 	}
 	return wrapOrFalse(m, e)
 }
@@ -64,7 +64,7 @@ func createElementNS(m *vm.VM, this *value.Object, uri vm.Opt[string], name, tex
 	if code := qualify(e, uri.Or("")); code != 0 {
 		return refuse(m, e, code)
 	}
-	libxml.SetMarkup(m, e, text)
+	e.SetMarkup(libxml.Keep(text))
 	return Wrap(m, e)
 }
 
@@ -100,7 +100,7 @@ func newElement(m *vm.VM, this *value.Object, name string, text vm.Opt[string], 
 			refuse(m, nil, code)
 		}
 	}
-	libxml.SetMarkup(m, e, text.Or(""))
+	e.SetMarkup(libxml.Keep(text.Or("")))
 }
 
 //php:method DOMDocument public function __construct(string $version = "1.0", string $encoding = "")

@@ -46,8 +46,8 @@ func load(m *vm.VM, this *value.Object, arg string, flags int64, isFile, isHTML 
 	}
 	var d *xmltree.Document
 	if isHTML {
-		d = xmltree.ParseHTML(source, libxml.Options(m, flags, location))
-	} else if d = xmltree.Parse(source, libxml.Options(m, flags|s.parseFlags(), location)); d == nil {
+		d = xmltree.ParseHTML(source, libxml.DOMOptions(m, flags, location))
+	} else if d = xmltree.Parse(source, libxml.DOMOptions(m, flags|s.parseFlags(), location)); d == nil {
 		return false
 	} else if !isFile {
 		d.Location = libxml.Directory(m)

@@ -281,8 +281,8 @@ func (nodeProperties) Set(m *vm.VM, o *value.Object, name string, v value.Value)
 	switch {
 	case n.Kind == xmltree.NamespaceDecl:
 		return false
-	case name == "value", name == "nodeValue" && n.Kind == xmltree.Element:
-		libxml.SetMarkup(m, n, text)
+	case name == "value", name == "nodeValue" && n.Kind <= xmltree.Attribute:
+		n.SetMarkup(text)
 	case name == "nodeValue", name == "data", name == "textContent":
 		if hasValue(n) || n.Kind == xmltree.Fragment && name == "textContent" {
 			n.SetContent(text)

@@ -115,15 +115,9 @@ func replaceChild(m *vm.VM, this, o, replaced *value.Object) value.Value {
 		return refuse(m, parent, DOM_NOT_FOUND_ERR)
 	case child != old:
 		place(parent, child, old)
-		detach(old)
+		old.Unlink()
 	}
 	return Wrap(m, old)
-}
-
-// detach unlinks a node, which keeps the namespaces that it uses.
-func detach(n *node) {
-	n.Unlink()
-	n.Reconcile()
 }
 
 //php:method DOMNode public function removeChild(DOMNode $child)
@@ -134,7 +128,7 @@ func removeChild(m *vm.VM, this, o *value.Object) value.Value {
 	case isReadOnly(parent):
 		return refuse(m, parent, DOM_NO_MODIFICATION_ALLOWED_ERR)
 	default:
-		detach(child)
+		child.Unlink()
 		return Wrap(m, child)
 	}
 }
@@ -148,7 +142,7 @@ func remove(m *vm.VM, this *value.Object) {
 	case n.Parent == nil:
 		refuse(m, n, DOM_NOT_FOUND_ERR)
 	default:
-		detach(n)
+		n.Unlink()
 	}
 }
 
@@ -216,7 +210,7 @@ func replaceChildren(m *vm.VM, this *value.Object, args []value.Value) {
 	n := nodeOf(m, this)
 	if _, ok := gather(m, n, args); ok {
 		for c := range n.Children {
-			detach(c)
+			c.Unlink()
 		}
 		placeAll(m, n, nil, args)
 	}
@@ -241,7 +235,7 @@ func after(m *vm.VM, this *value.Object, args []value.Value) {
 func replaceWith(m *vm.VM, this *value.Object, args []value.Value) {
 	n := nodeOf(m, this)
 	if nodes, ok := placeAll(m, n.Parent, n.Next, args); ok && !slices.Contains(nodes, n) {
-		detach(n)
+		n.Unlink()
 	}
 }
 

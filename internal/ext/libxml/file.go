@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tusker-php/tusker/internal/ext/standard/stream"
+	"github.com/tusker-php/tusker/internal/system"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 	"github.com/tusker-php/tusker/internal/xmltree"
@@ -77,11 +78,11 @@ func Open(m *vm.VM, location, mode string) *stream.Stream {
 	if plain, err := url.PathUnescape(location); err == nil && strings.HasPrefix(location, "file:") && !strings.Contains(plain, "\x00") {
 		location = plain
 	}
-	if mode == "rb" && (!hasScheme(location) || strings.HasPrefix(location, "file:")) {
-		defer func(level int64) { m.ErrorReporting = level }(m.ErrorReporting)
-		m.ErrorReporting &^= vm.EWarning // the caller reports a missing file in its own way
+	isLocal := !hasScheme(location) || strings.HasPrefix(location, "file:")
+	if mode == "rb" && isLocal && !stream.StatPath(m, location, stream.StatQuiet, c, new(system.Stat)) {
+		return nil // the caller reports a missing file in its own way
 	}
-	return stream.Open(m, location, mode, stream.STREAM_REPORT_ERRORS, c)
+	return stream.Open(m, location, mode, stream.ReportErrors, c)
 }
 
 func readAll(m *vm.VM, s *stream.Stream) string {
@@ -94,7 +95,7 @@ func readAll(m *vm.VM, s *stream.Stream) string {
 func Read(m *vm.VM, location string) (string, bool) {
 	s := Open(m, location, "rb")
 	if s == nil {
-		p := xmltree.Problem{Level: xmltree.Warning, Code: 1549, Message: fmt.Sprintf("failed to load external entity \"%s\"\n", location)}
+		p := xmltree.Problem{Level: xmltree.Warning, Code: 1524, Message: fmt.Sprintf("failed to load \"%s\": No such file or directory\n", location)}
 		if !Record(m, p) && m.Err() == nil {
 			m.Warn("I/O warning : %s", strings.TrimSuffix(p.Message, "\n"))
 		}

@@ -5,6 +5,8 @@
 package libxml
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/tusker-php/tusker/internal/value"
@@ -97,17 +99,47 @@ func Report(m *vm.VM, p xmltree.Problem) {
 	}
 }
 
+// warnBriefly is the DOM's way to show a problem in a document.
+func warnBriefly(m *vm.VM, p xmltree.Problem) {
+	m.Warn("%s in %s, line: %d", strings.TrimSuffix(p.Message, "\n"), cmp.Or(p.File, "Entity"), p.Line)
+}
+
+// warnFully is the way of the other extensions, which point at the place.
+func warnFully(m *vm.VM, p xmltree.Problem) {
+	place, kind := p.File+":", "parser error"
+	if p.File == "" {
+		place = "Entity: line "
+	}
+	if p.Level == xmltree.Warning {
+		kind = "parser warning"
+	}
+	if p.Code >= 200 || p.Code == 100 {
+		kind = "namespace" + strings.TrimPrefix(kind, "parser")
+	}
+	first := fmt.Sprintf("%s%d: %s : %s", place, p.Line, kind, strings.TrimSuffix(p.Message, "\n"))
+	for _, line := range [...]string{first, p.Before + p.After, strings.Repeat(" ", len(p.Before)) + "^"} {
+		if m.Err() == nil {
+			m.Warn("%s", line)
+		}
+	}
+}
+
 // Options gives the options for a parse with a script's flags.
 func Options(m *vm.VM, flags int64, location string) xmltree.Options {
+	return options(m, flags, location, warnFully)
+}
+
+// DOMOptions is Options with shorter warnings.
+func DOMOptions(m *vm.VM, flags int64, location string) xmltree.Options {
+	return options(m, flags, location, warnBriefly)
+}
+
+func options(m *vm.VM, flags int64, location string, warn func(*vm.VM, xmltree.Problem)) xmltree.Options {
 	report := func(p xmltree.Problem) {
 		muted := flags&LIBXML_NOERROR != 0 || p.Level == xmltree.Warning && flags&LIBXML_NOWARNING != 0
-		if Record(m, p) || muted || m.Err() != nil {
-			return
+		if !Record(m, p) && !muted && m.Err() == nil {
+			warn(m, p)
 		}
-		if p.File == "" {
-			p.File = "Entity"
-		}
-		m.Warn("%s in %s, line: %d", strings.TrimSuffix(p.Message, "\n"), p.File, p.Line)
 	}
 	load := func(public, system, base string) (string, bool) {
 		return loadEntity(m, public, Resolve(system, base), flags)
@@ -187,6 +219,3 @@ func OrNull(m *vm.VM, s string) value.Value {
 	}
 	return m.Str(s)
 }
-
-// SetMarkup sets a node's text, in which references count.
-func SetMarkup(m *vm.VM, n *xmltree.Node, text string) { n.SetMarkup(Keep(text)) }

@@ -220,7 +220,11 @@ func member(m *vm.VM, o *value.Object, n *node) value.Value {
 
 func properties(m *vm.VM, o *value.Object, purpose vm.Purpose) *value.Array {
 	v, a := of(m, o), m.NewArray(0)
-	if list := v.below(attributes, ""); list.first() != nil && (purpose == vm.ForDebug || v.selection != children) {
+	list := v.below(attributes, "")
+	if v.selection == children {
+		list.node = v.node
+	}
+	if list.first() != nil && (purpose == vm.ForDebug || v.selection != children) {
 		values := m.NewArray(0)
 		for attr := range list.all {
 			m.SetStr(values, attr.Name, m.Str(attr.Content()))

@@ -15,7 +15,7 @@ import (
 
 // load gives a view of a document's root, with no node if that fails.
 func load(m *vm.VM, source string, isFile bool, flags int64, namespace string, isPrefix bool) view {
-	v, location, ok := view{namespace: libxml.Keep(namespace), isPrefix: isPrefix}, "", source != ""
+	v, location, ok := view{namespace: libxml.Keep(namespace), isPrefix: isPrefix}, "", true
 	if isFile {
 		location = libxml.Keep(source)
 		source, ok = libxml.Read(m, location)
@@ -215,7 +215,7 @@ func addChild(m *vm.VM, this *value.Object, name string, text, uri vm.Opt[string
 	}
 	prefix, local := xmltree.SplitName(libxml.Keep(name))
 	e := addElement(v.first(), local)
-	if libxml.SetMarkup(m, e, text.Or("")); uri.Set {
+	if e.SetMarkup(libxml.Keep(text.Or(""))); uri.Set {
 		bind(e, e, prefix, libxml.Keep(uri.Val))
 	}
 	return newObject(m, vm.ClassOf(this), view{node: e, namespace: prefix, isPrefix: true}), nil

@@ -12,7 +12,7 @@ import (
 
 func (p *parser) report(m *vm.VM, fault xmltree.Problem) {
 	libxml.Record(m, fault)
-	if p.fault.Level != xmltree.Fatal && fault.Level > xmltree.Warning {
+	if p.fault.Code == 0 && fault.Level == xmltree.Fatal {
 		p.fault, p.offset = fault, p.Offset()
 	}
 }
@@ -46,7 +46,7 @@ func (r run) feed(data string, final bool) (int, error) {
 			r.node(r.Node, e != xmltree.End)
 		}
 	}
-	if r.running = false; r.fault.Code != 0 || r.Failed {
+	if r.running = false; r.Failed {
 		return 0, nil
 	}
 	return 1, nil

@@ -33,10 +33,10 @@ var Extension = vm.Extension{
 				{Name: "readinnerxml", Impl: glue_XMLReader_readInnerXml, Traits: vm.TentativeReturn},
 				{Name: "readstring", Impl: glue_XMLReader_readString, Traits: vm.TentativeReturn},
 				{Name: "expand", Impl: glue_XMLReader_expand, Traits: vm.TentativeReturn},
-				{Name: "xml", Impl: glue_XMLReader_XML},
-				{Name: "fromstring", Impl: glue_XMLReader_XML},
-				{Name: "open", Impl: glue_XMLReader_open},
-				{Name: "fromuri", Impl: glue_XMLReader_open},
+				{Name: "xml", Impl: glue_XMLReader_XML, Traits: vm.KeepsThis},
+				{Name: "fromstring", Impl: glue_XMLReader_fromString},
+				{Name: "open", Impl: glue_XMLReader_open, Traits: vm.KeepsThis},
+				{Name: "fromuri", Impl: glue_XMLReader_fromUri},
 				{Name: "fromstream", Impl: glue_XMLReader_fromStream},
 				{Name: "getparserproperty", Impl: glue_XMLReader_getParserProperty, Traits: vm.TentativeReturn},
 				{Name: "setparserproperty", Impl: glue_XMLReader_setParserProperty, Traits: vm.TentativeReturn},
@@ -134,6 +134,11 @@ func glue_XMLReader_expand(m *vm.VM, f *vm.Frame) value.Value {
 }
 
 func glue_XMLReader_XML(m *vm.VM, f *vm.Frame) value.Value {
+	r, err := openString(m, vm.OrNil[value.String](*f.Slot(0), value.TagString), vm.OptOf(*f.Slot(1), value.Value.View), f.Slot(2).Int())
+	return m.Finish(r, err)
+}
+
+func glue_XMLReader_fromString(m *vm.VM, f *vm.Frame) value.Value {
 	r, err := fromString(m, vm.OrNil[value.String](*f.Slot(0), value.TagString), vm.OptOf(*f.Slot(1), value.Value.View), f.Slot(2).Int())
 	return m.Finish(r, err)
 }
@@ -143,6 +148,14 @@ func glue_XMLReader_open(m *vm.VM, f *vm.Frame) value.Value {
 		return value.Undef
 	}
 	r, err := open(m, f.Slot(0).View(), vm.OptOf(*f.Slot(1), value.Value.View), f.Slot(2).Int())
+	return m.Finish(r, err)
+}
+
+func glue_XMLReader_fromUri(m *vm.VM, f *vm.Frame) value.Value {
+	if !m.PathArg(f, 0) {
+		return value.Undef
+	}
+	r, err := fromURI(m, f.Slot(0).View(), vm.OptOf(*f.Slot(1), value.Value.View), f.Slot(2).Int())
 	return m.Finish(r, err)
 }
 

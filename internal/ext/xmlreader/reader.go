@@ -179,6 +179,11 @@ func start(m *vm.VM, source value.Value, location string, encoding vm.Opt[string
 }
 
 //php:method XMLReader public static function XML(string $source, ?string $encoding = null, int $flags = 0)
+//php:keepsthis
+func openString(m *vm.VM, source *value.String, encoding vm.Opt[string], flags int64) (value.Value, error) {
+	return fromString(m, source, encoding, flags)
+}
+
 //php:method XMLReader public static function fromString(string $source, ?string $encoding = null, int $flags = 0): static
 func fromString(m *vm.VM, source *value.String, encoding vm.Opt[string], flags int64) (value.Value, error) {
 	if source.Len() == 0 {
@@ -188,7 +193,7 @@ func fromString(m *vm.VM, source *value.String, encoding vm.Opt[string], flags i
 }
 
 //php:method XMLReader public static function open(string $uri, ?string $encoding = null, int $flags = 0)
-//php:method XMLReader public static function fromUri(string $uri, ?string $encoding = null, int $flags = 0): static
+//php:keepsthis
 func open(m *vm.VM, uri vm.Path, encoding vm.Opt[string], flags int64) (value.Value, error) {
 	if uri == "" {
 		return value.Undef, m.ValueError(1, "must not be empty")
@@ -197,11 +202,19 @@ func open(m *vm.VM, uri vm.Path, encoding vm.Opt[string], flags int64) (value.Va
 	if s := libxml.Open(m, location, "rb"); s != nil {
 		return start(m, s.Resource.Value(), location, encoding, flags), nil
 	}
-	if m.Frame().Func().Name.View() == "fromUri" {
-		return value.Undef, m.Throw("Error", "Unable to open source data")
+	if m.Frame().Func().Name.View() == "open" {
+		m.Warn("Unable to open source data")
 	}
-	m.Warn("Unable to open source data")
 	return value.False, nil
+}
+
+//php:method XMLReader public static function fromUri(string $uri, ?string $encoding = null, int $flags = 0): static
+func fromURI(m *vm.VM, uri vm.Path, encoding vm.Opt[string], flags int64) (value.Value, error) {
+	result, err := open(m, uri, encoding, flags)
+	if result.IsFalse() {
+		err = m.Throw("Error", "Unable to open source data")
+	}
+	return result, err
 }
 
 //php:method XMLReader public static function fromStream($stream, ?string $encoding = null, int $flags = 0, ?string $documentUri = null): static

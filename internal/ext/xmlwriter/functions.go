@@ -9,13 +9,10 @@ import (
 	"github.com/tusker-php/tusker/internal/xmltree"
 )
 
-// valid checks the method's argument n, which is a name of some kind.
+// valid checks the method's argument n, which is a name of some kind. PHP numbers it as in the function.
 func valid(m *vm.VM, n int, name, kind string) bool {
-	if m.Frame().This() == nil {
-		n++
-	}
 	if !xmltree.IsName(untilNUL(name)) {
-		_ = m.ValueError(n, `must be a valid %s, "%s" given`, kind, name)
+		_ = m.ValueError(n+1, `must be a valid %s, "%s" given`, kind, name)
 	}
 	return m.Err() == nil
 }
