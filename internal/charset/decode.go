@@ -3,7 +3,6 @@ package charset
 import (
 	"slices"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -101,12 +100,7 @@ func (e *Encoding) decodeSome(dst []rune, s string, limit int, little bool) (_ [
 			}
 		}
 	case utf16Form, ucs2Form:
-		for ; i < limit; i += size {
-			if r, size = unit16(s[i:], little), 2; e.form == utf16Form && utf16.IsSurrogate(r) {
-				r, size = surrogatePair(r, s[i+2:], little)
-			}
-			dst = append(dst, r)
-		}
+		dst, i = decode16Run(dst, s, limit, little, e.form == utf16Form)
 	case utf32Form, ucs4Form:
 		for ; i < limit; i += 4 {
 			if r = unit32(s[i:], little); e.form == utf32Form && !utf8.ValidRune(r) {
@@ -163,13 +157,6 @@ func unit32(s string, little bool) rune {
 		return unit16(s, true) | unit16(s[2:], true)<<16
 	}
 	return unit16(s, false)<<16 | unit16(s[2:], false)
-}
-
-func surrogatePair(first rune, rest string, little bool) (rune, int) {
-	if r := utf16.DecodeRune(first, unit16(rest, little)); r != utf8.RuneError {
-		return r, 4
-	}
-	return Bad, 2
 }
 
 // Valid reports whether s is well formed, by rules that for some encodings are stricter than Decode's.

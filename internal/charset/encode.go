@@ -1,9 +1,9 @@
 package charset
 
 import (
+	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -39,6 +39,9 @@ type Encoder struct {
 
 // Append encodes text.
 func (w *Encoder) Append(dst []byte, text []rune) []byte {
+	if form := w.To.form; (form == asciiForm || form == latin1Form) && w.Mode == SubstituteChar && w.Char < 0x80 {
+		return w.appendNarrow(dst, text, 0x80<<(form-asciiForm))
+	}
 	for {
 		if dst, text = w.Encodable(dst, text); len(text) == 0 {
 			return dst
@@ -47,14 +50,25 @@ func (w *Encoder) Append(dst []byte, text []rune) []byte {
 	}
 }
 
+// appendNarrow is Append where each character, or its substitute, is one byte.
+func (w *Encoder) appendNarrow(dst []byte, text []rune, limit uint32) []byte {
+	dst = slices.Grow(dst, len(text))
+	out, errors, substitute := dst[len(dst):][:len(text)], 0, w.Char
+	for i, r := range text {
+		if uint32(r) >= limit {
+			r, errors = substitute, errors+1
+		}
+		out[i] = byte(r)
+	}
+	w.Errors += errors
+	return dst[:len(dst)+len(text)]
+}
+
 // AppendString encodes ASCII text.
 func (w *Encoder) AppendString(dst []byte, ascii string) []byte { return w.Append(dst, []rune(ascii)) }
 
 func (w *Encoder) substitute(dst []byte, r rune) []byte {
 	w.Errors++
-	if w.Mode == SubstituteChar && w.Char < 0x80 && w.To.KeepsASCII() {
-		return append(dst, byte(w.Char))
-	}
 	text := []rune{'?'}
 	switch hex := func() string { return strings.ToUpper(strconv.FormatUint(uint64(uint32(r)), 16)) }; {
 	case w.Mode == SubstituteNone:
@@ -84,26 +98,9 @@ func (w *Encoder) Encodable(dst []byte, text []rune) (_ []byte, rest []rune) {
 			dst = append(dst, byte(text[i]))
 		}
 	case utf8Form:
-		for ; i < len(text) && uint32(text[i]) <= utf8.MaxRune; i++ {
-			if r := text[i]; r < 0x80 {
-				dst = append(dst, byte(r))
-			} else if r < 0x800 {
-				dst = append(dst, 0xC0|byte(r>>6), 0x80|byte(r)&0x3F)
-			} else {
-				dst = AppendUTF8(dst, r)
-			}
-		}
+		dst, i = encodeUTF8Run(dst, text)
 	case utf16Form, ucs2Form:
-		for little := e.order == littleEndian; i < len(text); i++ {
-			if r := text[i]; uint32(r) <= 0xFFFF {
-				dst = append16(dst, r, little)
-			} else if e.form == utf16Form && uint32(r) <= utf8.MaxRune {
-				high, low := utf16.EncodeRune(r)
-				dst = append16(append16(dst, high, little), low, little)
-			} else {
-				break
-			}
-		}
+		dst, i = encode16Run(dst, text, e.order == littleEndian, e.form == utf16Form)
 	case utf32Form, ucs4Form:
 		for ; i < len(text) && text[i] != Bad && (e.form == ucs4Form || uint32(text[i]) <= utf8.MaxRune); i++ {
 			if r := text[i]; e.order == littleEndian {

@@ -1,6 +1,7 @@
 package charset
 
 import (
+	"math/bits"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -110,6 +111,28 @@ func (l *Letters) Width(r rune) int {
 		return 2
 	}
 	return 1 + int(l.info(r)&wideFlag/wideFlag)
+}
+
+// WidthUTF8 adds up the widths of the characters in s. Only those of three bytes or more can be wide.
+func (l *Letters) WidthUTF8(s string) int {
+	width, _, _ := SkipUTF8(s, len(s)+8)
+	extra := func(at int) int {
+		r, _ := DecodeUTF8(s[at:])
+		return l.Width(r) - 1
+	}
+	i := 0
+	for ; i+8 <= len(s); i += 8 {
+		w := word(s[i:])
+		for leads := w & (w << 1) & (w << 2) & highBits; leads != 0; leads &= leads - 1 {
+			width += extra(i + bits.TrailingZeros64(leads)/8)
+		}
+	}
+	for ; i < len(s); i++ {
+		if s[i] >= 0xE0 {
+			width += extra(i)
+		}
+	}
+	return width
 }
 
 // AppendCase appends text in another case. Turkish changes the rules for the letter i.

@@ -81,7 +81,7 @@ func decodeUTF7Run(dst []rune, s string, imap bool) (_ []rune, rest string) {
 		}
 	}
 	rest, closed := strings.CutPrefix(s, "-")
-	if imap && s == "" && high != 0 { // both the pair and the stretch are unfinished
+	if imap && s == "" && high != 0 && nbits != 0 { // both the pair and the stretch are unfinished
 		dst = append(dst, Bad)
 	}
 	if nbits >= 6 || bits != 0 || high != 0 || imap && !closed {

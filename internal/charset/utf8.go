@@ -101,12 +101,33 @@ func decodeUTF8Run(dst []rune, s string, limit int) ([]rune, int) {
 			dst[n], i = rune(b), i+1
 		} else if b-0xC2 < 0x1E && i+1 < len(s) && s[i+1]&0xC0 == 0x80 {
 			dst[n], i = rune(b&0x1F)<<6|rune(s[i+1]&0x3F), i+2
+		} else if b-0xE1 < 0x0C && i+2 < len(s) && s[i+1]&0xC0 == 0x80 && s[i+2]&0xC0 == 0x80 {
+			dst[n], i = rune(b&0x0F)<<12|rune(s[i+1]&0x3F)<<6|rune(s[i+2]&0x3F), i+3
 		} else {
 			r, size := DecodeUTF8(s[i:])
 			dst[n], i = r, i+size
 		}
 	}
 	return dst[:n], i
+}
+
+// encodeUTF8Run encodes text up to the first Bad, and returns how many characters that was.
+func encodeUTF8Run(dst []byte, text []rune) ([]byte, int) {
+	for i, r := range text {
+		switch c := uint32(r); {
+		case c < 0x80:
+			dst = append(dst, byte(r))
+		case c < 0x800:
+			dst = append(dst, 0xC0|byte(r>>6), 0x80|byte(r)&0x3F)
+		case c < 0x10000:
+			dst = append(dst, 0xE0|byte(r>>12), 0x80|byte(r>>6)&0x3F, 0x80|byte(r)&0x3F)
+		case c <= utf8.MaxRune:
+			dst = AppendUTF8(dst, r)
+		default:
+			return dst, i
+		}
+	}
+	return dst, len(text)
 }
 
 // CountStarts counts the bytes that do not continue a UTF-8 sequence: for valid text, its characters.

@@ -62,6 +62,11 @@ func assemble(re *Regexp) (machineCode, error) {
 	a.stack, a.pos = a.Load(field(offStack)), a.Load(field(offResume))
 	a.sp, a.fuel, a.top, a.next = a.NewInt(), a.NewInt(), a.NewInt(), a.NewInt()
 
+	for r := 1; r < 2*re.groups+fixedRegisters; r++ {
+		if r%2 == 1 || r >= 2*re.groups { // the end alone tells whether a group is set
+			a.Move(register(r), lir.Imm(-1))
+		}
+	}
 	search := a.findStart()
 	var retries []func()
 	for pc := range re.prog {

@@ -14,6 +14,8 @@ import (
 const (
 	maxMachineProgram = 8192
 	machineStackSize  = 4096
+	// Where landmarks are closer than this, trying every start is cheaper than finding each.
+	denseLandmarks = 12
 
 	// stackFull is a Result of machine code alone: the attempt must start again with a larger stack.
 	stackFull = BadKeep + 1
@@ -84,10 +86,15 @@ func (m *Matcher) searchMachine(entry uintptr, s string, pos int, anchored bool)
 		if anchored {
 			m.lastStart = pos
 		} else if plan.lineStart || plan.landmark != nil {
-			if pos = m.nextStart(plan, s, pos); pos < 0 {
+			from := pos
+			switch pos = m.nextStart(plan, s, pos); {
+			case pos < 0:
 				return NoMatch
-			}
-			if m.lastStart = pos; !plan.lineStart {
+			case plan.lineStart:
+				m.lastStart = pos
+			case m.windowEnd-from < denseLandmarks:
+				m.lastStart = min(m.lastStart, m.windowEnd+8*denseLandmarks)
+			default:
 				m.lastStart = m.windowEnd
 			}
 		}
@@ -98,7 +105,6 @@ func (m *Matcher) searchMachine(entry uintptr, s string, pos int, anchored bool)
 			if !m.grow() {
 				return StackLimitReached
 			}
-			m.clearRegisters()
 			pos = m.attemptStart
 		case Result(result) != NoMatch || anchored || pos > len(s)-plan.minLength:
 			return Result(result)

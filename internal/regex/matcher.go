@@ -82,15 +82,9 @@ func (m *Matcher) Find(re *Regexp, s string, start int, options MatchOptions) Re
 	}
 	m.prepare(re, start, options)
 	var result Result
-	switch entry := re.entry.Load(); {
-	case entry != 0 && !m.Portable && (m.machineStack != nil || m.mapMachineStack()):
+	if entry := re.entry.Load(); entry != 0 && !m.Portable && (m.machineStack != nil || m.mapMachineStack()) {
 		result = m.searchMachine(entry, s, start, anchored)
-	case anchored:
-		result = m.attempt(s, start)
-	default:
-		result = m.search(s, start)
-	}
-	if re.entry.Load() == 0 && !m.Portable {
+	} else if result = m.search(s, start, anchored); !m.Portable {
 		re.warm(m.resume - start)
 	}
 	if len(m.stack) > keptStack || len(m.frames) > keptStack {
@@ -107,11 +101,9 @@ func (m *Matcher) prepare(re *Regexp, start int, options MatchOptions) {
 		m.re = re
 	}
 	m.options, m.searchStart, m.resume, m.windowEnd = options|re.options, start, start, -1
-	if cap(m.regs) < re.registers {
-		m.regs = make([]int, re.registers, max(re.registers, 64))
+	if len(m.regs) < re.registers {
+		m.regs = make([]int, max(re.registers, 64))
 	}
-	m.regs = m.regs[:re.registers]
-	m.clearRegisters()
 	if m.stepLimit = m.StepLimit; m.stepLimit == 0 {
 		m.stepLimit = defaultStepLimit
 	}
@@ -121,14 +113,14 @@ func (m *Matcher) prepare(re *Regexp, start int, options MatchOptions) {
 	m.firstFuel = min(m.stepLimit, pollInterval)
 }
 
-func (m *Matcher) clearRegisters() {
+func (m *Matcher) search(s string, pos int, anchored bool) Result {
 	lasting := m.regs[:2*m.re.groups+fixedRegisters]
 	for i := range lasting {
 		lasting[i] = -1
 	}
-}
-
-func (m *Matcher) search(s string, pos int) Result {
+	if anchored {
+		return m.attempt(s, pos)
+	}
 	for attempts := 1; ; attempts++ {
 		if pos = m.nextStart(&m.re.start, s, pos); pos < 0 {
 			return NoMatch

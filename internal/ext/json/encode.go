@@ -11,7 +11,7 @@ import (
 
 // encoder's methods report false if encoding must stop.
 type encoder struct {
-	value.Builder
+	output
 	*state
 	m               *vm.VM
 	flags           int64
@@ -64,9 +64,9 @@ func (e *encoder) float(f float64) bool {
 		e.fail(JSON_ERROR_INF_OR_NAN, "0")
 		return true
 	}
-	start := e.Len()
-	e.AddFloat(f, int(e.m.SerializePrecision))
-	digits := e.Bytes()[start:]
+	start := len(e.pending)
+	e.pending = value.AppendFloat(e.pending, f, int(e.m.SerializePrecision))
+	digits := e.pending[start:]
 	if i := bytes.IndexByte(digits, 'E'); i >= 0 {
 		digits[i] = 'e'
 	} else if e.has(JSON_PRESERVE_ZERO_FRACTION) && bytes.IndexByte(digits, '.') < 0 {
@@ -100,16 +100,16 @@ func (e *encoder) array(a *value.Array) (ok bool) {
 
 func (e *encoder) newLine() {
 	if e.has(JSON_PRETTY_PRINT) {
-		line := e.Extend(1 + 4*e.depth)
-		for i := range line {
-			line[i] = ' '
+		e.AddByte('\n')
+		for range e.depth {
+			e.Add("    ")
 		}
-		line[0] = '\n'
 	}
 }
 
 // separate starts an item; before is the opening bracket for the first, and a comma from then on.
 func (e *encoder) separate(before *byte) {
+	e.spill()
 	e.AddByte(*before)
 	*before = ','
 	e.newLine()

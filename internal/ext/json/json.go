@@ -64,6 +64,7 @@ type state struct {
 	lastError    int
 	serializable *vm.Class
 	decoder      decoder
+	spare        []byte // for the next encoder
 }
 
 var stateKey vm.Key[state]
@@ -84,14 +85,17 @@ func (st *state) report(m *vm.VM, code int, throw bool) error {
 //php:func json_encode(mixed $value, int $flags = 0, int $depth = 512): string|false
 func encode(m *vm.VM, v value.Value, flags, depth int64) (*value.String, error) {
 	st := stateKey.Get(m)
-	e := encoder{Builder: m.NewBuilder(200), m: m, state: st, flags: flags, maxDepth: int(int32(depth))}
-	e.value(v)
+	e := encoder{output: output{heap: &m.Heap, pending: st.spare[:0]}, m: m, state: st, flags: flags, maxDepth: int(int32(depth))}
+	st.spare = nil // jsonSerialize may encode too
+	if e.value(v); cap(e.pending) <= 4*blockSize {
+		st.spare = e.pending
+	}
 	partial := flags&JSON_PARTIAL_OUTPUT_ON_ERROR != 0
 	if e.failure != JSON_ERROR_NONE && !partial || m.Err() != nil {
-		e.Discard()
+		e.blocks.Discard()
 		return nil, st.report(m, e.failure, flags&JSON_THROW_ON_ERROR != 0)
 	}
-	return e.Finish(), st.report(m, e.failure, flags&JSON_THROW_ON_ERROR != 0 && !partial)
+	return e.finish(), st.report(m, e.failure, flags&JSON_THROW_ON_ERROR != 0 && !partial)
 }
 
 func checkDepth(m *vm.VM, text string, arg int, depth int64) error {

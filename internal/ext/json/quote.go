@@ -37,13 +37,11 @@ func plainPrefix(s string, other byte) (n int) {
 // quote writes a string, or reports false and writes nothing if it is not UTF-8.
 func (e *encoder) quote(s string) bool {
 	const hexFlags = JSON_HEX_TAG | JSON_HEX_AMP | JSON_HEX_APOS
-	if !e.has(hexFlags) && plainPrefix(s, '/') == len(s) {
-		out := e.Extend(len(s) + 2)
-		out[0], out[len(s)+1] = '"', '"'
-		copy(out[1:], s)
+	if len(s) <= shortString && !e.has(hexFlags) && e.quoteShort(s) {
 		return true
 	}
-	start := e.Len()
+	e.m.Reserve(len(s))
+	start := len(e.pending)
 	e.AddByte('"')
 	for s != "" {
 		if !e.has(hexFlags) {
@@ -57,7 +55,7 @@ func (e *encoder) quote(s string) bool {
 		if s[0] < utf8.RuneSelf {
 			e.escapeASCII(s[0])
 		} else if size = e.escapeWide(s); size == 0 {
-			e.Truncate(start)
+			e.pending = e.pending[:start]
 			return false
 		}
 		s = s[size:]
@@ -66,9 +64,24 @@ func (e *encoder) quote(s string) bool {
 	return true
 }
 
+const shortString = 12
+
+// quoteShort copies a string as it checks it, which for most keys is quicker than two calls.
+func (e *encoder) quoteShort(s string) bool {
+	out := append(e.pending, '"')
+	for i := range len(s) {
+		c := s[i]
+		if c-' ' >= 0x60 || c == '"' || c == '\\' || c == '/' {
+			return false
+		}
+		out = append(out, c)
+	}
+	e.pending = append(out, '"')
+	return true
+}
+
 func (e *encoder) addUnit(unit rune, digits string) {
-	out := e.Extend(6)
-	out[0], out[1], out[2], out[3], out[4], out[5] = '\\', 'u', digits[unit>>12], digits[unit>>8&15], digits[unit>>4&15], digits[unit&15]
+	e.pending = append(e.pending, '\\', 'u', digits[unit>>12], digits[unit>>8&15], digits[unit>>4&15], digits[unit&15])
 }
 
 const (
@@ -106,7 +119,7 @@ func (e *encoder) escapeWide(s string) int {
 	}
 	switch {
 	case e.has(JSON_UNESCAPED_UNICODE) && (r|1 != 0x2029 || e.has(JSON_UNESCAPED_LINE_TERMINATORS)):
-		e.AddRune(r)
+		e.pending = utf8.AppendRune(e.pending, r)
 	case r > 0xFFFF:
 		high, low := utf16.EncodeRune(r)
 		e.addUnit(high, lowerHex)

@@ -89,7 +89,7 @@ func announceCharset(m *vm.VM, e encoding) bool {
 	} else if re, err := compileMIMETypes(m.INI("mbstring.http_output_conv_mimetypes")); err != nil || new(regex.Matcher).Find(re, mimeType, 0, 0) != regex.Matched {
 		return false
 	}
-	if mimeType, _, _ = strings.Cut(mimeType, ";"); e.MIME != "" {
+	if mimeType, _, _ = strings.Cut(mimeType, ";"); e.MIME != "" && !m.Output().Started {
 		output.AddHeader(m, "Content-Type: "+mimeType+"; charset="+e.MIME, true, 0)
 	}
 	return true

@@ -252,6 +252,9 @@ func (st *state) width(e encoding, s string) (width int) {
 	if e.KeepsASCII() && charset.ASCIIPrefix(s) == len(s) {
 		return len(s)
 	}
+	if e == charset.UTF8 {
+		return charset.LoadLetters().WidthUTF8(s)
+	}
 	e.Chunks(st.chunkBuffer(), s, func(text []rune) bool {
 		width += textWidth(text)
 		return true
@@ -343,9 +346,11 @@ func pad(m *vm.VM, s *value.String, length int64, filler *value.String, side int
 		for range n / unit {
 			b.Add(filler.View())
 		}
-		part := st.substring(e, filler, 0, n%unit)
-		b.Add(part.View())
-		m.ReleaseString(part)
+		if n%unit > 0 {
+			part := st.substring(e, filler, 0, n%unit)
+			b.Add(part.View())
+			m.ReleaseString(part)
+		}
 	}
 	left := [...]int{missing, 0, missing / 2}[side]
 	fill(left)

@@ -19,6 +19,11 @@ type Pattern struct {
 	named  int
 }
 
+type recentPattern struct {
+	pattern *Pattern
+	literal *value.String // its source, if that is never freed
+}
+
 // cacheBudget bounds the memory of the patterns that the process keeps.
 const cacheBudget = 32 << 20
 
@@ -33,7 +38,7 @@ func Compile(m *vm.VM, source *value.String) *Pattern { return stateKey.Get(m).c
 
 func (st *state) compile(m *vm.VM, source *value.String) *Pattern {
 	slot := &st.recent[source.Hash()%uint32(len(st.recent))]
-	if p := *slot; p != nil && p.source == source.View() {
+	if p := slot.pattern; p != nil && (slot.literal == source || p.source == source.View()) {
 		return p
 	}
 	cache.RLock()
@@ -48,7 +53,9 @@ func (st *state) compile(m *vm.VM, source *value.String) *Pattern {
 		}
 		remember(p)
 	}
-	*slot = p
+	if *slot = (recentPattern{pattern: p}); source.Frozen() {
+		slot.literal = source
+	}
 	return p
 }
 

@@ -59,8 +59,8 @@ type state struct {
 	lastError int
 	ready     bool // matcher is there, with the current settings
 	matcher   *regex.Matcher
-	depth     int           // pcre.recursion_limit, which applies while pcre.jit is off
-	recent    [512]*Pattern // by the hash of the source
+	depth     int                // pcre.recursion_limit, which applies while pcre.jit is off
+	recent    [256]recentPattern // by the hash of the source
 	// The long subjects last found to be UTF-8, so that a lexer does not check its input for each token.
 	valid     [2]*value.String
 	nextValid int

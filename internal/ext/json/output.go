@@ -1,0 +1,50 @@
+package json
+
+import (
+	"strconv"
+
+	"github.com/tusker-php/tusker/internal/value"
+)
+
+// output gathers small pieces in a Go slice, where adding them is inlined, and moves them to the VM's heap in blocks.
+type output struct {
+	heap    *value.Heap
+	pending []byte
+	blocks  value.Builder
+	spilled bool
+}
+
+const blockSize = 16 << 10
+
+func (o *output) Add(s string)   { o.pending = append(o.pending, s...) }
+func (o *output) AddByte(c byte) { o.pending = append(o.pending, c) }
+
+func (o *output) AddInt(n int64) {
+	if uint64(n) < 10 {
+		o.AddByte('0' + byte(n))
+	} else {
+		o.pending = strconv.AppendInt(o.pending, n, 10)
+	}
+}
+
+func (o *output) spill() {
+	if len(o.pending) >= blockSize {
+		o.move()
+	}
+}
+
+func (o *output) move() {
+	if !o.spilled {
+		o.blocks, o.spilled = o.heap.NewBuilder(2*len(o.pending)), true
+	}
+	o.blocks.Add(value.ViewBytes(o.pending))
+	o.pending = o.pending[:0]
+}
+
+func (o *output) finish() *value.String {
+	if !o.spilled {
+		return o.heap.NewString(value.ViewBytes(o.pending))
+	}
+	o.move()
+	return o.blocks.Finish()
+}
