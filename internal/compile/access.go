@@ -150,10 +150,14 @@ func (c *compiler) variableName(e *syntax.Expr) operand {
 // memberName compiles the name of a variable or property, which is a string if it is constant.
 func (c *compiler) memberName(e *syntax.Expr) operand {
 	name := c.expr(e)
-	if !isConst(name) || c.isStringConst(name) {
+	if c.isStringConst(name) || !isConst(name) && !c.inConstExpr {
 		return name
 	}
-	return c.define(c.top, instr{Op: bytecode.Cast, A: name, Ext: bytecode.CastString})
+	return c.toString(name)
+}
+
+func (c *compiler) toString(o operand) operand {
+	return c.pass(instr{Op: bytecode.Cast, A: o, Ext: bytecode.CastString})
 }
 
 func (c *compiler) startAtCall(p *path, e *syntax.Expr, mode bytecode.Mode) {
@@ -168,7 +172,9 @@ func (c *compiler) startAtCall(p *path, e *syntax.Expr, mode bytecode.Mode) {
 	}
 	if p.fromCall {
 		p.base = c.toTemp(p.base)
-		if mode != eitherWay {
+		if mode == eitherWay {
+			p.temporary = c.isInstruction(e)
+		} else {
 			c.checkBuiltinResult(e)
 		}
 	}

@@ -323,7 +323,7 @@ func (c *compiler) global(e *syntax.Expr) {
 		return
 	}
 	p := path{mark: c.top, from: len(c.steps)}
-	name := c.define(p.mark, instr{Op: bytecode.Cast, A: c.variableName(e), Ext: bytecode.CastString})
+	name := c.toString(c.variableName(e))
 	place := c.place(0, []step{{globalStep, peek(name), c.line}}, bytecode.Write, bytecode.UseRef)
 	ref := c.pass(instr{Op: bytecode.MakeRef, A: place})
 	c.addStep(varStep, name)

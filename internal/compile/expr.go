@@ -268,6 +268,9 @@ func (c *compiler) binary(e *syntax.Expr) operand {
 	mark := c.top
 	a, b := c.expr(e.X), c.expr(e.Y)
 	op, swapped := binaryOp(e.Op)
+	if op == bytecode.Concat && isConst(b) && c.valueOf(b).IsArray() && !isConst(a) { // PHP converts it first
+		b = c.toString(b)
+	}
 	if swapped || isCommutative(op) && c.rank(a, e.X) < c.rank(b, e.Y) {
 		a, b = b, a
 	}

@@ -169,7 +169,7 @@ func (p *printer) operation(e *syntax.Expr, context int) bool {
 	case syntax.AssignOp:
 		p.infix(e, e.Op.Text()+"=", context, assignPriority, right)
 	case syntax.Unary, syntax.Cast, syntax.PreIncDec, syntax.Silence:
-		p.prefix(strings.Replace(e.Op.Text(), "float", "double", 1), e.X, context, prefixPriority)
+		p.prefix(e.Op.Text(), e.X, context, prefixPriority)
 	case syntax.PostIncDec:
 		p.grouped(context, prefixPriority, func() {
 			p.expr(e.X, postfixPriority)
@@ -180,7 +180,7 @@ func (p *printer) operation(e *syntax.Expr, context int) bool {
 	case syntax.YieldFrom:
 		p.prefix("yield from ", e.X, context, 85)
 	case syntax.Throw:
-		p.grouped(context, 69, func() { p.between("throw ", e.X, "") })
+		p.between("throw ", e.X, "")
 	case syntax.Yield:
 		p.grouped(context, 70, func() {
 			p.write("yield ")
@@ -242,12 +242,7 @@ func (p *printer) access(e *syntax.Expr) bool {
 		p.class(e.X)
 		p.write("::class")
 	case syntax.Call:
-		if p.resolved && e.X.Kind == syntax.Name {
-			name, _ := p.c.resolve(functionSymbol, e.X)
-			p.write(name)
-		} else {
-			p.class(e.X)
-		}
+		p.callee(e.X)
 	default:
 		return false
 	}
@@ -317,6 +312,19 @@ func (p *printer) name(e *syntax.Expr) {
 		p.write(`namespace\`, e.Str)
 	default:
 		p.write(e.Str)
+	}
+}
+
+func (p *printer) callee(e *syntax.Expr) {
+	switch {
+	case p.resolved && e.Kind == syntax.Name:
+		name, certain := p.c.resolve(functionSymbol, e)
+		p.writeIf(certain && (e.Op != syntax.TString || name != e.Str), `\`)
+		p.write(name)
+	case e.Kind == syntax.Closure && e.Func().Short == nil:
+		p.between("(", e, ")")
+	default:
+		p.class(e)
 	}
 }
 

@@ -186,7 +186,7 @@ func (p *printer) try(s *syntax.Try) {
 	p.braced(s.Body)
 	for _, clause := range s.Catches {
 		p.write(" catch (")
-		p.list(clause.Classes, " | ", 0)
+		p.list(clause.Classes, "|", 0)
 		p.writeIf(clause.Var != "", " $"+clause.Var)
 		p.write(")")
 		p.braced(clause.Body)

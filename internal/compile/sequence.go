@@ -119,7 +119,7 @@ func (c *compiler) joinOperands(mark, from int) operand {
 	case c.isStringConst(parts[0]):
 		return parts[0]
 	}
-	return c.define(mark, instr{Op: bytecode.Cast, A: parts[0], Ext: bytecode.CastString})
+	return c.toString(parts[0])
 }
 
 func (c *compiler) array(e *syntax.Expr) operand {

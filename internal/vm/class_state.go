@@ -172,17 +172,25 @@ func (vm *VM) ConstValue(k *ClassConst) (Value, error) {
 	if v := *vm.slotValue(k.Slot); !v.IsUndef() {
 		return v, nil
 	}
-	if slices.Contains(vm.evaluating, k) {
-		if k == vm.evaluating[0] && len(vm.evaluating) > 1 { // PHP starts watching at the second constant
-			k = vm.evaluating[1]
-		}
+	// As in PHP, the outermost constant may be entered once more: an autoloader that it calls can need it.
+	if len(vm.evaluating) > 0 && slices.Contains(vm.evaluating[1:], k) {
 		return value.Undef, vm.Throw("Error", "Cannot declare self-referencing constant self::%s", k.Name.View())
 	}
 	vm.evaluating = append(vm.evaluating, k)
 	v, err := vm.evaluateConst(k)
-	vm.evaluating = slices.DeleteFunc(vm.evaluating, func(other *ClassConst) bool { return other == k })
-	if err == nil {
+	for i, other := range slices.Backward(vm.evaluating) { // a fiber may have added others since
+		if other == k {
+			vm.evaluating = slices.Delete(vm.evaluating, i, i+1)
+			break
+		}
+	}
+	switch inner := *vm.slotValue(k.Slot); {
+	case err != nil:
+	case inner.IsUndef():
 		vm.own(k.Slot, v)
+	default:
+		vm.Release(v)
+		return inner, nil
 	}
 	return v, err
 }

@@ -206,6 +206,9 @@ func opVarPlace(vm *VM, f *Frame, in *instr) Status {
 func opUnsetVar(vm *VM, f *Frame, in *instr) Status {
 	name := vm.takeName(f, in.A)
 	defer vm.ReleaseString(name)
+	if vm.exception != nil {
+		return Threw
+	}
 	symbols := vm.symbolsFor(f, in.Ext == 1, name)
 	if entry := symbols.FindString(name); entry != nil && entry.Tag() == value.TagPointer {
 		vm.Store(value.Pointee[Value](*entry), value.Undef)
