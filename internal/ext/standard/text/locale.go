@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -99,12 +100,13 @@ func trySetlocale(m *vm.VM, category int64, v value.Value) *value.String {
 
 //php:func setlocale(int $category, $locales, ...$rest): string|false
 func setlocale(m *vm.VM, category int64, first value.Value, rest []value.Value) (*value.String, error) {
+	strict := m.Frame().Prev() != nil && m.Frame().Prev().Func().Is(bytecode.StrictTypes)
 	args := append([]value.Value{first}, rest...)
 	for i, v := range args {
 		if v.Is(value.TagArray | value.TagNull | value.TagString) {
 			continue
 		}
-		if v.Is(value.TagResource) || m.Strict() || v.IsObject() && vm.ClassOf(v.Obj()).ToString == nil {
+		if v.Is(value.TagResource) || strict || v.IsObject() && vm.ClassOf(v.Obj()).ToString == nil {
 			return nil, m.TypeError(i+2, "array|string|null", v)
 		}
 	}

@@ -13,6 +13,9 @@ import (
 //php:pure
 func strtr(m *vm.VM, s *value.String, from value.Value, to vm.Opt[string]) (*value.String, error) {
 	switch {
+	case !to.Set && !from.IsArray() && m.NumArgs() == 3:
+		m.Deprecate("Passing null to parameter #3 ($to) of type ?string is deprecated")
+		return s.Retain(), nil
 	case !to.Set && !from.IsArray():
 		return nil, m.TypeError(2, "array", from)
 	case to.Set && from.IsArray():
