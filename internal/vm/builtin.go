@@ -212,21 +212,22 @@ func (vm *VM) builtinClass(name string) *Class {
 }
 
 func (fn *Func) bindDefaults() {
-	fn.defaults = make([]Value, fn.NumParams)
-	for i := range fn.defaults {
+	defaults := make([]Value, fn.NumParams)
+	for i := range defaults {
 		if d := fn.Decl.Params[i].Default; d != nil && d.Code == nil {
-			fn.defaults[i] = d.Value
+			defaults[i] = d.Value
 			if c := fn.Checks[i]; c != nil && d.Value.IsInt() && c.Tags&value.TagNumber == value.TagFloat {
-				fn.defaults[i] = value.Float(d.Value.Number())
+				defaults[i] = value.Float(d.Value.Number())
 			}
 		}
 	}
+	fn.defaults.Store(&defaults)
 }
 
-// BuiltinDefault gives the default of a builtin's parameter, if it is constant.
+// BuiltinDefault gives the default of a builtin's parameter, if it is known to be constant.
 func (fn *Func) BuiltinDefault(i int) (Value, bool) {
-	d := fn.Decl.Params[i].Default
-	return fn.defaults[i], d == nil || d.Code == nil
+	v := (*fn.defaults.Load())[i]
+	return v, !v.IsUndef() || fn.Decl.Params[i].Default == nil
 }
 
 // RunBuiltin runs a builtin's frame, whose arguments are in place.
@@ -258,8 +259,9 @@ func (vm *VM) LeaveBuiltin(f *Frame, result Value) Value {
 }
 
 func (vm *VM) checkBuiltinArgs(f *Frame, fn *Func, passed int) bool {
-	if passed < fn.NumParams {
-		copy(f.Slots(fn.NumParams)[passed:], fn.defaults[passed:])
+	defaults := *fn.defaults.Load()
+	for i := passed; i < len(defaults); i++ {
+		*f.Slot(i) = defaults[i]
 	}
 	if passed < fn.Decl.Required || passed > fn.NumParams && !fn.Is(bytecode.Variadic) {
 		return vm.wrongArgCount(fn, passed)
@@ -270,7 +272,7 @@ func (vm *VM) checkBuiltinArgs(f *Frame, fn *Func, passed int) bool {
 		}
 	}
 	for i := passed; i < fn.NumParams; i++ {
-		if fn.defaults[i].IsUndef() && !vm.fillDefault(f, i) {
+		if defaults[i].IsUndef() && !vm.fillDefault(f, i) {
 			return false
 		}
 	}
@@ -302,6 +304,11 @@ func (vm *VM) fillDefault(f *Frame, i int) bool {
 	v, constant := fn.BuiltinDefault(i)
 	if !constant {
 		v, _ = vm.Evaluate(fn.Decl.Params[i].Default, fn.Scope)
+		if v.Is(value.TagNumber) { // builtin constants are the same in every VM
+			defaults := slices.Clone(*fn.defaults.Load())
+			defaults[i] = v
+			fn.defaults.Store(&defaults)
+		}
 	}
 	*f.Slot(i) = v
 	return vm.exception == nil

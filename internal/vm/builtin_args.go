@@ -64,7 +64,8 @@ func (vm *VM) PathArg(f *Frame, i int) bool {
 // ResourceArg checks that argument i is a resource, or null if that is its default.
 func (vm *VM) ResourceArg(f *Frame, i int) bool {
 	v, want := *f.Slot(i), "resource"
-	nullable := f.Func().defaults[i].IsNull()
+	fallback, _ := f.Func().BuiltinDefault(i)
+	nullable := fallback.IsNull()
 	if v.Is(value.TagResource) || v.IsUndef() || nullable && v.IsNull() {
 		return true
 	}

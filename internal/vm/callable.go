@@ -241,11 +241,11 @@ func (vm *VM) resolveMethod(c *Callable, from *Frame, at callTarget, name string
 // findMethod looks up a method as code in scope sees it, with this as the object
 // if it is not nil. On failure it gives the message for a direct call.
 func (vm *VM) findMethod(c *Callable, class *Class, this *Object, name string, scope *Class) (problem string) {
-	fn := class.Method(name)
-	if this != nil && scope != nil && scope != class && class.Extends(scope) {
-		if own := scope.Method(name); own != nil && own.Is(bytecode.Private) && own.Scope == scope {
-			fn = own
-		}
+	var fn *Func
+	if this != nil {
+		fn = class.methodFor(name, scope)
+	} else {
+		fn = class.Method(name)
 	}
 	switch {
 	case fn != nil && fn.VisibleFrom(scope):
@@ -258,10 +258,25 @@ func (vm *VM) findMethod(c *Callable, class *Class, this *Object, name string, s
 		*c = Callable{Func: class.callStaticTrampoline, Class: class, magicName: strings.Clone(name)}
 	case fn != nil:
 		return fmt.Sprintf("Call to %s method %s::%s() from %s", VisibilityName(fn.Flags), fn.Scope.DisplayName(), name, scopeName(scope))
-	case this == nil || class.Handlers.Method == nil || !class.Handlers.Method(vm, this, name, c):
-		return fmt.Sprintf("Call to undefined method %s::%s()", class.DisplayName(), name)
+	default:
+		var supplied Callable // apart from c, which would otherwise live on Go's heap
+		if this == nil || class.Handlers.Method == nil || !class.Handlers.Method(vm, this, name, &supplied) {
+			return fmt.Sprintf("Call to undefined method %s::%s()", class.DisplayName(), name)
+		}
+		*c = supplied
 	}
 	return ""
+}
+
+// methodFor gives the method that a name means on an object of the class, to code
+// in scope, whose own private method comes first.
+func (c *Class) methodFor(name string, scope *Class) *Func {
+	if scope != nil && scope != c && c.Extends(scope) {
+		if own := scope.Method(name); own != nil && own.Is(bytecode.Private) && own.Scope == scope {
+			return own
+		}
+	}
+	return c.Method(name)
 }
 
 // A trampoline is a hidden builtin that packs its arguments for __call or

@@ -53,8 +53,8 @@ type Func struct {
 	sites            []Site
 	statics          Slot
 	children         []atomic.Pointer[Func]
-	variants         *sync.Map // scopeKey to *Func, shared by all variants
-	defaults         []Value   // of a builtin's parameters, where they are constant
+	variants         *sync.Map               // scopeKey to *Func, shared by all variants
+	defaults         atomic.Pointer[[]Value] // of a builtin's parameters, where they are constant
 }
 
 type scopeKey struct {

@@ -26,7 +26,11 @@ func (fn *Func) PlainProperty(in *instr, class *Class) (Member, bool) {
 	if in.B.Kind() != bytecode.Const || !fn.Decl.Consts[in.B.Index()].IsString() {
 		return Member{}, false
 	}
-	p, _ := class.propertyFor(fn.text(in.B), fn.Scope)
+	return fn.plainProperty(in, class, fn.text(in.B))
+}
+
+func (fn *Func) plainProperty(in *instr, class *Class, name string) (Member, bool) {
+	p, _ := class.propertyFor(name, fn.Scope)
 	if p == nil || p.Index < 0 || p.Hooked() || class.Handlers.ReadProp != nil || class.Handlers.WriteProp != nil && accessOf(in) != readsProp {
 		return Member{}, false
 	}
@@ -46,17 +50,11 @@ func (fn *Func) PlainProperty(in *instr, class *Class) (Member, bool) {
 // plainSlot gives the property's slot from the instruction's cache, which it
 // fills, or nil.
 func plainSlot(f *Frame, in *instr, o *Object) (*Value, *Member) {
-	fn, class := f.Func(), ClassOf(o)
-	m := fn.member(in, class)
-	if m == nil {
-		found, ok := fn.PlainProperty(in, class)
-		if !ok {
-			return nil, nil
-		}
-		fn.remember(in, found)
-		m = fn.member(in, class)
+	if f.Func().sites[in.PC].Cache() == nil {
+		return nil, nil
 	}
-	if m == nil { // another VM's entry took its place in a full cache
+	m := f.Func().ResolveMember(in, ClassOf(o))
+	if m == nil {
 		return nil, nil
 	}
 	return o.Slot(m.Prop.Index), m

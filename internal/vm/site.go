@@ -76,6 +76,7 @@ type Member struct {
 	AcceptClass Slot
 	Overwrite   value.Tag
 
+	Name   *String // only where the instruction computes it
 	Method *Func
 	Prop   *Property
 	Const  *ClassConst

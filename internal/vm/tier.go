@@ -121,6 +121,7 @@ const (
 	OffException    = int32(unsafe.Offsetof(VM{}.exception))
 	OffWhere        = int32(unsafe.Offsetof(VM{}.where))
 	OffGlobals      = int32(unsafe.Offsetof(VM{}.globals))
+	OffAssertions   = int32(unsafe.Offsetof(VM{}.assertions))
 	OffResult       = int32(unsafe.Offsetof(VM{}.result))
 	OffPendingCount = int32(unsafe.Offsetof(VM{}.pending) + unsafe.Offsetof(pendingFrees{}.count))
 	OffPendingItems = int32(unsafe.Offsetof(VM{}.pending) + unsafe.Offsetof(pendingFrees{}.items))
@@ -154,6 +155,7 @@ const (
 	OffClassObjectFlags  = int32(unsafe.Offsetof(Class{}.ObjectFlags))
 
 	OffMemberClass  = int32(unsafe.Offsetof(Member{}.Class))
+	OffMemberName   = int32(unsafe.Offsetof(Member{}.Name))
 	OffMemberID     = int32(unsafe.Offsetof(Member{}.ID))
 	OffMemberOffset = int32(unsafe.Offsetof(Member{}.Offset))
 	OffMemberAccept = int32(unsafe.Offsetof(Member{}.Accept))

@@ -131,17 +131,5 @@ func (c *Check) ResultTags() value.Tag {
 	return tags
 }
 
-// FindMember gives what any site has found in a class for a member's ID, or nil,
-// and puts it in the engine's table.
-func (e *Engine) FindMember(class *Class, id uint32) *Member {
-	entry := e.memberEntry(class, id)
-	if m := value.At[Member](atomic.LoadUintptr(entry)); m != nil && m.Class == class && m.ID == id {
-		return m
-	}
-	kept, ok := class.members.Load(id)
-	if !ok {
-		return nil
-	}
-	atomic.StoreUintptr(entry, value.Address(kept.(*Member)))
-	return kept.(*Member)
-}
+// StdClassCell holds stdClass from when the VM first makes one itself.
+func (e *Engine) StdClassCell() *atomic.Pointer[Class] { return &e.builtins.stdClass }

@@ -3,6 +3,7 @@ package fast
 import (
 	"github.com/tusker-php/tusker/internal/heap"
 	"github.com/tusker-php/tusker/internal/jit/lir"
+	"github.com/tusker-php/tusker/internal/jit/profile"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -76,3 +77,31 @@ func (e *Emitter) freeBlockStub() {
 }
 
 func goFree(m *vm.VM, block uintptr, size int) { m.Free(block, size) }
+
+// MakeRef takes a value and gives a reference to it, or the value if it is one.
+func (e *Emitter) MakeRef(v Val) lir.Operand {
+	ref, done := e.Load(v.Bits), e.NewLabel()
+	e.Unless(v, ^profile.Ref, done)
+	list, inGo := heapField(value.OffHeapLists+8*heap.CellClass), e.NewLabel()
+	cell := e.Load(list)
+	if heap.Checking {
+		e.Move(cell, zero)
+	}
+	e.Branch(lir.Eq, cell, zero, inGo)
+	e.Move(list, lir.Mem(cell, heap.LinkAt))
+	e.Update(lir.Add, heapField(value.OffHeapUsed), lir.Imm(heap.CellSize))
+	e.Move(lir.Mem(cell, 0), one)
+	e.Store(lir.Mem(cell, value.OffRefVal), v)
+	e.Move(lir.Mem(cell, value.OffRefTypes), zero)
+	e.Move(ref, cell)
+	e.Detour(inGo, done, func() { e.Move(ref, e.callGo(Go(goNewRef), v.Bits, v.Tag).Int()) })
+	e.Bind(done)
+	return ref
+}
+
+func goNewRef(m *vm.VM, f uintptr, v value.Value) *value.Ref {
+	m.MachineFrame = f
+	r := m.NewRef(v)
+	m.MachineFrame = 0
+	return r
+}

@@ -416,3 +416,21 @@ func (e *Emitter) seekStub() {
 	e.Bind(found)
 	e.Return(pos)
 }
+
+// Remove takes the element under an int or a string key out of a unique array, and
+// gives its value, which is undefined if there was none.
+func (e *Emitter) Remove(a lir.Operand, key Val) (bits, tag lir.Operand) {
+	return e.CallGo(Go(goRemove), lir.Ctx, a, key.Bits, key.Tag).Pair()
+}
+
+func goRemove(m *vm.VM, a *value.Array, key value.Value) (bits, tag uint64) {
+	if key.IsString() {
+		key = key.Str().Key()
+	}
+	slot := a.Find(key)
+	if slot == nil {
+		return 0, 0
+	}
+	v := m.TakeAt(a, a.PositionOf(slot))
+	return v.Bits(), uint64(v.Tag())
+}

@@ -1,6 +1,7 @@
 package fast
 
 import (
+	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/heap"
 	"github.com/tusker-php/tusker/internal/jit/lir"
 	"github.com/tusker-php/tusker/internal/value"
@@ -113,20 +114,35 @@ func (e *Emitter) Member(engine *vm.Engine, cache *vm.Cache, class lir.Operand, 
 	return m
 }
 
-// AnyMember is Member for a site that sees many classes: it asks the engine's table.
-func (e *Emitter) AnyMember(engine *vm.Engine, id, class lir.Operand, missing lir.Label) lir.Operand {
-	evicted, done := e.NewLabel(), e.NewLabel()
-	m := e.probeMembers(Address(&engine.Members), id, class, evicted)
-	e.Detour(evicted, done, func() {
-		e.Move(m, e.CallGo(Go((*vm.Engine).FindMember), Address(engine), class, id).Int())
-		e.Branch(lir.Eq, m, zero, missing)
+// AnyMember is Member for an instruction that sees many classes: it asks the engine's
+// table, and then Go. It gives zero if the member is no plain one.
+func (e *Emitter) AnyMember(engine *vm.Engine, fn *vm.Func, in *bytecode.Instr, class lir.Operand) lir.Operand {
+	absent, done := e.NewLabel(), e.NewLabel()
+	id := lir.Imm(fn.Site(in.PC).Cache().ID)
+	m := e.probeMembers(Address(&engine.Members), id, id, class, absent)
+	e.Detour(absent, done, func() { e.Move(m, e.CallGo(Go((*vm.Func).ResolveMember), Address(fn), Address(in), class).Int()) })
+	e.Bind(done)
+	return m
+}
+
+// NamedMember is AnyMember for a computed name. It gives a Member with no offset and
+// no method in place of zero.
+func (e *Emitter) NamedMember(engine *vm.Engine, fn *vm.Func, in *bytecode.Instr, class, name lir.Operand) lir.Operand {
+	absent, done := e.NewLabel(), e.NewLabel()
+	id := lir.Imm(fn.DynamicID(in))
+	m := e.probeMembers(Address(&engine.Members), e.Add(e.hashOf(name), id), id, class, absent)
+	e.If(lir.Ne, lir.Mem(m, vm.OffMemberName), name, func() {
+		e.Branch(lir.Eq, e.EqualStrings(lir.Mem(m, vm.OffMemberName), name), zero, absent)
+	})
+	e.Detour(absent, done, func() {
+		e.Move(m, e.CallGo(Go((*vm.Func).ResolveNamed), Address(fn), Address(in), class, id, name).Int())
 	})
 	e.Bind(done)
 	return m
 }
 
-func (e *Emitter) probeMembers(table, id, class lir.Operand, missing lir.Label) lir.Operand {
-	index := e.And(e.Add(lir.Mem(class, vm.OffClassHash).U32(), id), lir.Imm(vm.MemberIndexMask))
+func (e *Emitter) probeMembers(table, key, id, class lir.Operand, missing lir.Label) lir.Operand {
+	index := e.And(e.Add(lir.Mem(class, vm.OffClassHash).U32(), key), lir.Imm(vm.MemberIndexMask))
 	m := e.Load(lir.MemIndex(e.Reg(table), index, 8, 0))
 	e.Branch(lir.Eq, m, zero, missing)
 	e.Branch(lir.Ne, lir.Mem(m, vm.OffMemberClass), class, missing)
@@ -143,7 +159,8 @@ func (e *Emitter) findMemberStub() {
 		}
 		e.Jump(missing) // so that Go adds it to the site's profile
 	})
-	e.Return(e.probeMembers(table, lir.Mem(cache, vm.OffCacheID).U32(), class, missing))
+	id := e.Load(lir.Mem(cache, vm.OffCacheID).U32())
+	e.Return(e.probeMembers(table, id, id, class, missing))
 	e.Bind(missing)
 	e.Return(zero)
 }

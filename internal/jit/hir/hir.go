@@ -143,6 +143,7 @@ type Block struct {
 	Phis, Values []*Value
 	Preds, Succs []*Block
 
+	Cold  bool // it rarely runs
 	End   End
 	Cond  lir.Cond
 	Args  []*Value

@@ -120,6 +120,9 @@ func (l *lowerer) foldLoads(b *Block) {
 }
 
 func (l *lowerer) block(b *Block) {
+	if b.Cold {
+		defer l.EndCold(l.BeginCold())
+	}
 	l.Bind(l.labels[b.ID])
 	l.foldLoads(b)
 	for _, v := range b.Values {
@@ -131,7 +134,7 @@ func (l *lowerer) block(b *Block) {
 		l.jump(b, b.Succs[0])
 	case Branch:
 		cond, taken, other := b.Cond, b.Succs[0], b.Succs[1]
-		if taken == l.next || other.onlyLeaves() {
+		if other.onlyLeaves() || other.Cold && !taken.Cold || taken == l.next && taken.Cold == other.Cold {
 			cond, taken, other = cond.Not(), other, taken
 		}
 		l.Branch(cond, args[0], args[1], l.label(taken))

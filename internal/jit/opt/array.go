@@ -93,6 +93,9 @@ func (b *builder) readDim() bool {
 	if mayLack {
 		allowed |= profile.Null | profile.Undef
 	}
+	if seen := typ(b.site.A); seen.May(profile.Array) && seen.May(profile.String) && b.split(in.A, profile.String) {
+		return true
+	}
 	container, ok := b.read(in.A, allowed)
 	if !ok {
 		return false
@@ -151,8 +154,11 @@ func separated(e emitter, v fast.Val) lir.Operand {
 func (b *builder) writeDim() bool {
 	in := b.in
 	adds := in.Op == bytecode.AssignDim || in.Op == bytecode.DimPlace && in.Mode == bytecode.Write
+	if b.splitOnRef() {
+		return true
+	}
 	p, ok := b.placeA()
-	if !ok || in.Mode == bytecode.Destructure || !adds && (in.B == 0 || b.wide()) {
+	if !ok || in.Mode == bytecode.Destructure || !adds && in.B == 0 {
 		return false
 	}
 	allowed := profile.Array | profile.String
@@ -173,9 +179,12 @@ func (b *builder) writeDim() bool {
 		}
 	}
 	if in.Op == bytecode.AssignDim {
-		// An array read through a reference may be this very one, and is in no slot to be secured.
-		if v, ok = b.readAny(in.C); !ok || v.typ.May(profile.Array) && in.C.Kind() == bytecode.Local && b.slots[b.index(in.C)].bits != v.bits {
+		if v, ok = b.readAny(in.C); !ok {
 			return false
+		}
+		// An array read through a reference may be this very one, and is in no slot to be secured.
+		if v.typ.May(profile.Array) && in.C.Kind() == bytecode.Local && b.slots[b.index(in.C)].bits != v.bits {
+			b.guard(hir.Test{Cond: lir.Ne, X: v.bits, Y: container.bits})
 		}
 	}
 	a := b.writableArray(p, container)
@@ -185,11 +194,11 @@ func (b *builder) writeDim() bool {
 	case in.Op == bytecode.UpdateDim:
 		return b.updateAt(inHeap(b.find(a, key)), b.site.R)
 	case in.Op == bytecode.AssignDim:
-		to := inHeap(b.findOrAdd(a, key))
-		like := v.typ
+		to, like := inHeap(b.findOrAdd(a, key)), v.typ
 		if to.base.Op == hir.OpMacro {
 			like |= profile.Null
 		}
+		to = b.pastRef(to)
 		return b.commit(to, b.overwritable(to, b.site.R, like), v)
 	}
 	found := b.find
@@ -235,5 +244,24 @@ func (b *builder) makeArray() bool {
 		b.write(cell{a, literal.Offset(i), 0}, b.owned(b.take(o, values[i])), 0)
 	}
 	b.define(slot{val: b.typed(a, profile.Array), sole: true})
+	return true
+}
+
+func (b *builder) unsetDim() bool {
+	p, ok := b.placeA()
+	if !ok || typ(b.site.A).May(profile.Variable&^(profile.Array|profile.Ref)) || !b.held(p).typ.May(profile.Array) {
+		return false
+	}
+	key, ok := b.read(b.in.B, text)
+	if !ok {
+		return false
+	}
+	a := b.writableArray(p, b.narrow(b.held(p), profile.Array))
+	b.secure(profile.String, -1) // the key goes too
+	removed := b.macroWithExit(hir.Macro{Name: "remove", Reads: hir.All, Writes: hir.Headers | hir.Elements.Tags()}, nil,
+		func(e emitter, a operands, _ lir.Label) (_, _ lir.Operand) {
+			return e.Remove(a[2], lowered(a, key.typ))
+		}, append(b.words(key), a)...)
+	b.finish(fresh(b.pair(removed, profile.Variable)), b.consume(b.in.B), b.consume(b.in.A))
 	return true
 }

@@ -2,6 +2,7 @@ package opt
 
 import (
 	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/jit/fast"
 	"github.com/tusker-php/tusker/internal/jit/hir"
 	"github.com/tusker-php/tusker/internal/jit/lir"
 	"github.com/tusker-php/tusker/internal/jit/profile"
@@ -27,8 +28,8 @@ func (b *builder) held(p place) val {
 	return b.fetch(p.cell, profile.Variable|profile.Uninit)
 }
 
-// placeA gives the place A, past any reference that the profile expects there.
-func (b *builder) placeA() (place, bool) {
+// rawPlaceA gives the place A.
+func (b *builder) rawPlaceA() (place, bool) {
 	o := b.in.A
 	if !o.InFrame() {
 		return place{}, false
@@ -36,13 +37,22 @@ func (b *builder) placeA() (place, bool) {
 	p := place{slot: b.index(o)}
 	if o.Kind() != bytecode.Local {
 		pointer := b.get(p.slot)
-		if !pointer.typ.May(profile.Pointer) || pointer.typ != profile.Pointer && b.wide() {
+		if !pointer.typ.May(profile.Pointer) {
 			return place{}, false
 		}
 		pointer = b.narrow(pointer, profile.Pointer)
 		if p = inHeap(cell{pointer.bits, 0, pointer.alias}); p.alias == 0 {
 			p.alias = hir.Places
 		}
+	}
+	return p, true
+}
+
+// placeA is rawPlaceA past any reference that the profile expects there.
+func (b *builder) placeA() (place, bool) {
+	p, ok := b.rawPlaceA()
+	if !ok {
+		return p, false
 	}
 	if v := b.held(p); v.typ == profile.Ref || v.typ.May(profile.Ref) && typ(b.site.A).May(profile.Ref) {
 		ref := b.narrow(v, profile.Ref)
@@ -83,8 +93,16 @@ func (b *builder) replace(p place, old val, s slot) slot {
 	return replaced
 }
 
+// splitOnRef serves a write to a variable that is a reference only sometimes.
+func (b *builder) splitOnRef() bool {
+	return b.wide() && b.in.A.Kind() == bytecode.Local && typ(b.site.A).May(profile.Ref) && b.split(b.in.A, profile.Ref)
+}
+
 func (b *builder) assign() bool {
 	in := b.in
+	if b.splitOnRef() {
+		return true
+	}
 	p, ok, seen := place{}, false, b.site.R
 	switch in.Op {
 	case bytecode.Assign, bytecode.Update:
@@ -126,6 +144,21 @@ func (b *builder) overwritable(p place, seen uint16, like typ) val {
 	return b.narrow(old, want)
 }
 
+// pastRef follows a reference in an element or an untyped property, where one may be.
+func (b *builder) pastRef(p place) place {
+	m := p.member
+	if p.slot >= 0 || p.ref != nil || !b.wide() || m.record != nil || m.Member != nil && (m.Prop.Check != nil || !m.updatable()) {
+		return p
+	}
+	v := b.held(p)
+	isRef := b.is(v, profile.Ref)
+	// With no reference, the word read for its types is one that is zero.
+	types := b.choose(isRef, b.plus(v.bits, int(value.OffRefTypes)), b.int(fast.Shared().Missing.Value()))
+	b.guard(b.test(lir.Eq, b.load(types, 0, 4, hir.Runtime), 0))
+	p.cell = cell{b.choose(isRef, b.plus(v.bits, int(value.OffRefVal)), b.plus(p.base, p.offset)), 0, p.alias | hir.RefCells}
+	return p
+}
+
 // storeAt ends an assignment of C.
 func (b *builder) storeAt(p place, seen uint16) bool {
 	v, ok := b.readAny(b.in.C)
@@ -135,6 +168,7 @@ func (b *builder) storeAt(p place, seen uint16) bool {
 	if v, ok = b.accepted(p.member, v); !ok {
 		return false
 	}
+	p = b.pastRef(p)
 	return b.commit(p, b.overwritable(p, seen, v.typ), v)
 }
 
@@ -224,9 +258,6 @@ func (b *builder) variable() bool {
 		}
 		b.finish(b.replace(p, old, b.take(in.B, v)))
 	default:
-		if b.isPinned(p.slot) { // the frame must always show which globals are references
-			return false
-		}
 		b.finish(b.replace(p, old, b.undefined()))
 	}
 	return true
@@ -248,7 +279,7 @@ func (b *builder) bind() bool {
 		return true
 	}
 	p := place{slot: b.index(in.A)}
-	if b.isPinned(p.slot) || b.wide() {
+	if b.isPinned(p.slot) {
 		return false
 	}
 	var c cell
@@ -275,7 +306,8 @@ func (b *builder) bind() bool {
 }
 
 // setVariable is set for a local. The frame never keeps a stale pointer in a global,
-// because shutdown functions read those after a fatal error.
+// because shutdown functions read those after a fatal error, and it always shows
+// which globals are references.
 func (b *builder) setVariable(i int, s slot) {
 	stale := b.isPinned(i) && (s.counted() || b.slots[i].counted())
 	if b.set(i, s); stale {

@@ -16,6 +16,8 @@ func (b *builder) branch() bool {
 	switch in.Op {
 	case bytecode.JumpDefined:
 		t = b.is(b.get(b.index(in.A)), profile.Undef).Not()
+	case bytecode.JumpNoAssert:
+		t = b.test(lir.Ne, b.load(b.g.Context, int(vm.OffAssertions), 8, hir.Runtime), 1)
 	case bytecode.JumpNull, bytecode.JumpNotNull:
 		allowed := profile.Any
 		if in.Mode == bytecode.Quiet {

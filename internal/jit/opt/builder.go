@@ -25,12 +25,14 @@ type builder struct {
 	callOuts  int  // in blocks that run often
 	misjudged bool // a loop's assumptions had to be widened
 
-	edge     // where control is; its block is nil if nowhere
-	frame    *frame
-	in       *bytecode.Instr
-	site     *vm.Site
-	snapshot *snapshot // of the slots as they are, if one was taken
-	choices  map[*hir.Value][]choice
+	edge      // where control is; its block is nil if nowhere
+	frame     *frame
+	in        *bytecode.Instr
+	site      *vm.Site
+	snapshot  *snapshot // of the slots as they are, if one was taken
+	forgiving bool      // the instruction's guards fall back to its handler
+	fallbacks []edge
+	choices   map[*hir.Value][]choice
 }
 
 // frame is a call that is being built.
@@ -244,6 +246,7 @@ func (b *builder) fork(t hir.Test, ifTrue, ifFalse func()) {
 	from, yes, no := b.suspend(), b.g.NewBlock(), b.g.NewBlock()
 	from.block.Cond, from.block.Args = t.Cond, []*hir.Value{t.X, t.Y}
 	b.g.Close(from.block, hir.Branch, yes, no)
+	yes.Cold, no.Cold = from.block.Cold, from.block.Cold
 	b.resume(edge{yes, slices.Clone(from.slots)})
 	b.learn(t)
 	ifTrue()
@@ -251,17 +254,6 @@ func (b *builder) fork(t hir.Test, ifTrue, ifFalse func()) {
 	b.resume(edge{no, from.slots})
 	b.learn(t.Not())
 	ifFalse()
-}
-
-// instruction builds the current instruction.
-func (b *builder) instruction() {
-	if profile.Failures(b.site) > 1 && !alwaysBuilt(b.in.Op) || !b.specialize() {
-		b.generic()
-	}
-}
-
-func alwaysBuilt(op bytecode.Op) bool {
-	return op == bytecode.Jump || op == bytecode.Return || op == bytecode.Call || op == bytecode.Free
 }
 
 // specialize builds the instruction's expected cases, or reports false having
@@ -286,7 +278,7 @@ func (b *builder) specialize() bool {
 	case bytecode.Jump:
 		b.goTo(in.Target)
 		return true
-	case bytecode.JumpIf, bytecode.JumpUnless, bytecode.JumpNull, bytecode.JumpNotNull, bytecode.JumpDefined:
+	case bytecode.JumpIf, bytecode.JumpUnless, bytecode.JumpNull, bytecode.JumpNotNull, bytecode.JumpDefined, bytecode.JumpNoAssert:
 		return b.branch()
 	case bytecode.Switch:
 		return b.switchOn()
@@ -302,6 +294,16 @@ func (b *builder) specialize() bool {
 		return b.readDim()
 	case bytecode.AssignDim, bytecode.UpdateDim, bytecode.DimPlace:
 		return b.writeDim()
+	case bytecode.UnsetDim:
+		return b.unsetDim()
+	case bytecode.MakeRef:
+		return b.makeRef()
+	case bytecode.AssignRef:
+		return b.assignRef()
+	case bytecode.Echo:
+		return b.echo()
+	case bytecode.ClassName:
+		return b.className()
 	case bytecode.MakeArray:
 		return b.makeArray()
 	case bytecode.IterInit:

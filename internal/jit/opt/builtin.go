@@ -40,7 +40,7 @@ func (b *builder) callBuiltin(fn *vm.Func) bool {
 		b.deliver(fresh(b.constant(value.Null)), b.dropCall()...)
 		return true
 	}
-	if fn.ByRef != 0 || fn.OwnEntry.Load() || fn.Builtin.Traits&vm.SeesCounts != 0 || b.wide() || b.slots[base+flagsSlot].bits.Aux&int64(vm.Constructs) != 0 ||
+	if fn.Builtin.Traits&vm.PrefersRef != 0 || fn.OwnEntry.Load() || fn.Builtin.Traits&vm.SeesCounts != 0 || profile.Failures(b.site) > 1 || b.slots[base+flagsSlot].bits.Aux&int64(vm.Constructs) != 0 ||
 		len(args) < fn.Decl.Required || len(args) > fn.NumParams && !fn.Is(bytecode.Variadic) {
 		return false
 	}
@@ -55,6 +55,12 @@ func (b *builder) callBuiltin(fn *vm.Func) bool {
 	first := base + headerSlots
 	for i, arg := range args {
 		c := fn.Checks[min(i, fn.NumParams)]
+		if fn.TakesRef(i) {
+			if ref := b.narrow(arg, profile.Ref); c != nil && c.Tags&value.TagArray != 0 {
+				b.narrow(b.fetch(b.refCell(ref), profile.Any), typ(c.Tags))
+			}
+			continue
+		}
 		if c != nil && c.Decl.Special&bytecode.TypeCallable != 0 {
 			continue
 		}
@@ -93,7 +99,7 @@ func goCallBody(m *vm.VM, f *vm.Frame, body *vm.Builtin) (bits, tag uint64) {
 
 // intrinsic builds a call of a builtin that is a few instructions for some types.
 func (b *builder) intrinsic(fn *vm.Func) bool {
-	if fn.Scope != nil || b.wide() {
+	if fn.Scope != nil || b.wide() || fn.ByRef != 0 {
 		return false
 	}
 	args := b.arguments()
@@ -147,9 +153,7 @@ func (b *builder) unaryIntrinsic(name string, x val) (val, bool) {
 	case name == "spl_object_id" && x.typ == profile.Object:
 		return b.intVal(b.load(x.bits, int(value.OffObjectID), 4, 0)), true
 	case name == "get_class" && x.typ == profile.Object:
-		v := b.typed(b.field(b.classOf(x), vm.OffClassName), profile.String)
-		v.frozen = true
-		return v, true
+		return b.nameOf(b.classOf(x)), true
 	}
 	return val{}, false
 }

@@ -83,8 +83,11 @@ func (b *builder) among(fn *hir.Value, likely []choice) val {
 func (b *builder) initMethod() bool {
 	in, cache := b.in, b.site.Cache()
 	o, ok := b.read(in.A, profile.Object)
-	if !ok || cache == nil {
+	if !ok {
 		return false
+	}
+	if cache == nil {
+		return b.initNamedMethod(o)
 	}
 	seen := cache.Members()
 	var callee val
@@ -99,6 +102,23 @@ func (b *builder) initMethod() bool {
 		callee = b.methodOf(b.classOf(o), seen, cache.Full != 0)
 	}
 	b.open(b.index(in.Dst), callee, b.take(in.A, o), slot{}, 0)
+	return true
+}
+
+func (b *builder) initNamedMethod(o val) bool {
+	in := b.in
+	if b.wide() {
+		return false
+	}
+	record, ok := b.namedMember(o)
+	if !ok {
+		return false
+	}
+	method := b.field(record, vm.OffMemberMethod)
+	b.guard(b.test(lir.Ne, method, 0))
+	name := b.consume(in.B)
+	b.open(b.index(in.Dst), b.typed(method, profile.Pointer), b.take(in.A, o), slot{}, 0)
+	b.finish(name)
 	return true
 }
 
@@ -244,17 +264,10 @@ func (b *builder) send() bool {
 	}
 	byRef := b.takesRef(in.B)
 	if holds, known := byRef.Decide(); known && holds {
-		if !in.A.InFrame() || in.A.Kind() == bytecode.Temp && in.Mode == bytecode.Plain {
-			return false
-		}
-		v := b.get(b.index(in.A))
-		if v.typ != profile.Ref && (!v.typ.May(profile.Ref) || b.wide() || !typ(b.site.A).May(profile.Ref)) {
-			return false
-		}
-		b.define(b.take(in.A, b.narrow(v, profile.Ref)))
-		return true
-	} else if !known && b.wide() || in.Mode == bytecode.ByRef {
-		return false
+		return b.sendRef()
+	} else if !known && (in.Mode == bytecode.ByRef || typ(b.site.R).May(profile.Ref)) {
+		b.guard(byRef)
+		return b.sendRef()
 	}
 	b.guard(byRef.Not())
 	v, ok := b.readAny(in.A)
@@ -262,6 +275,18 @@ func (b *builder) send() bool {
 		b.define(b.take(in.A, v))
 	}
 	return ok
+}
+
+func (b *builder) sendRef() bool {
+	switch in := b.in; {
+	case in.A.Kind() == bytecode.Local:
+		b.define(b.copyOf(b.refTo(place{slot: b.index(in.A)})))
+	case in.A.Kind() == bytecode.Temp && in.Mode != bytecode.Plain && b.get(b.index(in.A)).typ == profile.Ref:
+		b.define(b.consume(in.A))
+	default:
+		return false
+	}
+	return true
 }
 
 // check serves a parameter or a result, which it coerces in place.

@@ -125,12 +125,11 @@ func (b *builder) truth(v val) hir.Test {
 		return b.test(lir.Ne, b.pure("string truth", 0, func(e emitter, a operands) lir.Operand { return e.StringTruth(a[0]) }, v.bits), 0)
 	case v.typ.In(profile.Object | nullOrBool):
 		if v.class == nil || v.class.Casts {
-			b.macroWithExit(hir.Macro{Name: "guard no cast", Pure: true}, b.retry(0), func(e emitter, a operands, exit lir.Label) (_, _ lir.Operand) {
-				e.If(lir.Eq|lir.W32, a[1], lir.Imm(value.TagObject), func() {
-					e.Branch(lir.Ne, fast.Class{Operand: e.Load(fast.ClassOf(a[0]))}.Casts(), lir.Imm(0), exit)
-				})
-				return none, none
-			}, b.words(v)...)
+			b.guard(b.test(lir.Eq, b.pure("casts", 0, func(e emitter, a operands) lir.Operand {
+				casts := e.Load(lir.Imm(0))
+				e.If(lir.Eq|lir.W32, a[1], lir.Imm(value.TagObject), func() { e.Move(casts, fast.Class{Operand: e.Load(fast.ClassOf(a[0]))}.Casts()) })
+				return casts
+			}, b.words(v)...), 0))
 		}
 		return b.is(v, profile.Object|profile.True)
 	}

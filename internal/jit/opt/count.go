@@ -1,6 +1,8 @@
 package opt
 
 import (
+	"slices"
+
 	"github.com/tusker-php/tusker/internal/jit/deopt"
 	"github.com/tusker-php/tusker/internal/jit/fast"
 	"github.com/tusker-php/tusker/internal/jit/hir"
@@ -121,23 +123,21 @@ func (b *builder) finish(values ...slot) { b.finishAt(b.in.PC+1, values...) }
 
 func (b *builder) finishAt(next int32, values ...slot) {
 	for i, s := range values {
-		exit := func() *hir.Exit {
-			x, exit := b.newExit(deopt.Settle, b.in.PC, b.capture(deopt.Orphan, values[i+1:]...), profile.Destructs)
-			exit.Next = next
-			return x
-		}
-		// An exit would take the count of a borrower that this release frees.
-		for j := i + 1; j < len(values); j++ {
-			if values[j].borrowed {
-				values[j] = slot{}
-			}
-		}
+		exit := func() *hir.Exit { return b.settle(next, values[i+1:]...) }
 		if b.saw(profile.Destructs) && s.typ != 0 && s.counted() && !s.borrowed {
 			b.releaseLoudly(s, exit)
 		} else {
 			b.release(s, exit)
 		}
 	}
+}
+
+// settle is an exit at the end of the instruction, which has yet to release some values.
+func (b *builder) settle(next int32, orphans ...slot) *hir.Exit {
+	orphans = slices.DeleteFunc(slices.Clone(orphans), func(s slot) bool { return s.borrowed })
+	x, exit := b.newExit(deopt.Settle, b.in.PC, b.capture(deopt.Orphan, orphans...), profile.Destructs)
+	exit.Next = next
+	return x
 }
 
 // releaseLoudly is release where destructors are known to run.

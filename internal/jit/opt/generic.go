@@ -16,7 +16,7 @@ import (
 // of frames with their arguments, and may free whatever the frames do not hold. Other
 // locals stay out of memory, unless they can be reached by name.
 func (b *builder) callOut() {
-	if b.frame.runs*4 >= b.frame.loopRuns {
+	if b.frame.runs*4 >= b.frame.loopRuns && !b.block.Cold {
 		b.callOuts++
 	}
 	if root := b.root.Func; pinned(root) {

@@ -83,7 +83,14 @@ func (b *builder) guardWith(t hir.Test, exit *hir.Exit) {
 
 // guardCase leaves out the case, named by flag, in which the test fails.
 func (b *builder) guardCase(t hir.Test, flag profile.Flag) {
-	if holds, known := t.Decide(); !holds || !known {
+	if b.saw(flag) {
+		flag = 0
+	}
+	switch holds, known := t.Decide(); {
+	case holds && known:
+	case b.forgiving && flag == 0:
+		b.fallBackUnless(t)
+	default:
 		b.guardWith(t, b.retry(flag))
 	}
 }

@@ -36,7 +36,7 @@ func (b *builder) overwritableTypes(m member, old val) typ {
 	case m.Member != nil:
 		return typ(m.Overwrite)
 	case m.record != nil:
-		b.guard(hir.Test{Cond: lir.TestNonZero, X: b.tagOf(old), Y: b.load(m.record, int(vm.OffMemberOver), 4, 0)})
+		b.guard(hir.Test{Cond: lir.TestNonZero, X: b.tagOf(old), Y: b.memberField(m.record, memberOverwrite)})
 		return profile.Any | profile.Uninit
 	}
 	return profile.Any
@@ -48,7 +48,15 @@ func (b *builder) accepted(m member, v val) (val, bool) {
 	case m.Member != nil:
 		return b.conforming(v, m.Prop.Check)
 	case m.record != nil:
-		b.guard(hir.Test{Cond: lir.TestNonZero, X: b.tagOf(v), Y: b.load(m.record, int(vm.OffMemberAccept), 4, 0)})
+		b.guard(b.test(lir.Ne, b.pure("accepts", 0, func(e emitter, a operands) lir.Operand {
+			accepted, done := e.And(a[1], a[2]), e.NewLabel()
+			e.Branch(lir.Ne, accepted, lir.Imm(0), done)
+			e.Unless(lowered(a, v.typ), profile.Object, done)
+			e.Branch(lir.Eq, a[3], lir.Imm(0), done)
+			e.Move(accepted, e.Set(lir.Eq, e.Ancestor(e.Load(fast.ClassOf(e.Reg(a[0]))), a[3]), a[3]))
+			e.Bind(done)
+			return accepted
+		}, append(b.words(v), b.memberField(m.record, memberAccept), b.memberField(m.record, vm.OffMemberTakes))...), 0))
 	}
 	return v, true
 }
@@ -67,17 +75,11 @@ func (b *builder) conforming(v val, c *vm.Check) (val, bool) {
 	if needsClass && name != nil {
 		tags |= profile.Object
 	}
-	if !v.typ.May(tags) || !v.typ.In(tags) && b.wide() && b.saw(profile.Slow) {
+	if !v.typ.May(tags) {
 		return v, false
 	}
 	if v = b.narrow(v, tags); needsClass && name != nil && v.typ.May(profile.Object) && !v.knownInstance(name) {
-		b.macroWithExit(hir.Macro{Name: "guard instance", Pure: true}, b.retry(0), func(e emitter, a operands, exit lir.Label) (_, _ lir.Operand) {
-			other := e.NewLabel()
-			e.Unless(lowered(a, v.typ), profile.Object, other)
-			e.Branch(lir.Ne|lir.W32, e.Ancestor(e.Load(fast.ClassOf(a[0])), a[2]), a[2], exit)
-			e.Bind(other)
-			return none, none
-		}, append(b.words(v), b.int(int64(name.Slot)))...)
+		b.guard(b.instanceOr(v, name, true))
 		v.isa = name
 		b.refine(v)
 	}
@@ -135,16 +137,64 @@ func (b *builder) guardResolved(s vm.Slot, record *hir.Value) {
 
 // anyMember finds the site's member in a class that is not known now.
 func (b *builder) anyMember(class *hir.Value) *hir.Value {
-	return b.macroWithExit(hir.Macro{Name: "member", Pure: true}, b.retry(0), func(e emitter, a operands, missing lir.Label) (_, _ lir.Operand) {
-		return e.AnyMember(b.Engine, a[1], a[0], missing), none
-	}, class, b.int(int64(b.site.Cache().ID)))
+	fn, in := b.frame.Func, b.in
+	m := b.pure("member", 0, func(e emitter, a operands) lir.Operand { return e.AnyMember(b.Engine, fn, in, a[0]) }, class, b.int(int64(b.site.Cache().ID)))
+	b.guard(b.test(lir.Ne, m, 0))
+	return m
+}
+
+// namedMember finds the member whose name the instruction computes.
+func (b *builder) namedMember(o val) (*hir.Value, bool) {
+	fn, in := b.frame.Func, b.in
+	name, ok := b.read(in.B, profile.String)
+	if !ok {
+		return nil, false
+	}
+	return b.pure("named member", 0, func(e emitter, a operands) lir.Operand { return e.NamedMember(b.Engine, fn, in, a[0], a[1]) },
+		b.classOf(o), name.bits, b.int(int64(fn.DynamicID(in)))), true
+}
+
+const (
+	memberOffset    = vm.OffMemberOffset
+	memberAccept    = vm.OffMemberAccept
+	memberOverwrite = vm.OffMemberOver
+)
+
+func (b *builder) memberField(record *hir.Value, offset int32) *hir.Value {
+	return b.load(record, int(offset), 4, 0)
+}
+
+func (b *builder) recordedProperty(o val, record *hir.Value) (place, bool) {
+	base := b.binary(lir.Add, o.bits, b.memberField(record, memberOffset))
+	return place{slot: -1, cell: cell{base, 0, hir.Props}, member: member{record: record}}, true
+}
+
+// dynamicProperty reads a property of a stdClass.
+func (b *builder) dynamicProperty(o val) (val, bool) {
+	class := b.Engine.StdClassCell().Load()
+	name, ok := b.read(b.in.B, profile.String)
+	if !ok || class == nil || o.class != nil && o.class != class {
+		return val{}, false
+	}
+	b.forgiving = true
+	table := b.load(b.guardClass(o, class).bits, int(value.OffObjectDynamic), 8, hir.Runtime)
+	table = b.choose(b.test(lir.Eq, table, 0), address(b, value.EmptyArray()), table)
+	return b.fetch(element(b.pure("find name", hir.Headers, func(e emitter, a operands) lir.Operand {
+		return e.CallStub(e.Stubs.FindString, a[0], a[1]).Int()
+	}, table, name.bits)), profile.Variable), true
 }
 
 // property gives the cell of the instruction's property in an object.
 func (b *builder) property(o val) (place, bool) {
 	in, fn, cache := b.in, b.frame.Func, b.site.Cache()
 	if cache == nil {
-		return place{}, false
+		record, ok := b.namedMember(o)
+		if !ok {
+			return place{}, false
+		}
+		b.forgiving = true
+		b.guard(b.test(lir.Ne, b.memberField(record, memberOffset), 0))
+		return b.recordedProperty(o, record)
 	}
 	at := func(m *vm.Member) (place, bool) {
 		return place{slot: -1, cell: cell{o.bits, int(m.Offset), hir.Prop(m.Offset)}, member: member{Member: m}}, true
@@ -174,9 +224,7 @@ func (b *builder) property(o val) (place, bool) {
 			return at(&m)
 		}
 	}
-	record := b.anyMember(b.classOf(o))
-	base := b.binary(lir.Add, o.bits, b.load(record, int(vm.OffMemberOffset), 4, 0))
-	return place{slot: -1, cell: cell{base, 0, hir.Props}, member: member{record: record}}, true
+	return b.recordedProperty(o, b.anyMember(b.classOf(o)))
 }
 
 // writtenProperty is property for the place A.
@@ -194,7 +242,7 @@ func (b *builder) writtenProperty() (place, bool) {
 		return place{}, false
 	}
 	p, ok := b.property(o)
-	if ok && p.member.record != nil && in.Op != bytecode.AssignProp {
+	if ok && p.member.record != nil && in.Op != bytecode.AssignProp && (in.Op != bytecode.PropPlace || in.Ext != bytecode.UseRef) {
 		b.overwritableTypes(p.member, b.held(p))
 	}
 	return p, ok
@@ -257,6 +305,10 @@ func (b *builder) readProp() bool {
 	if in.Op == bytecode.FetchStatic || in.Op == bytecode.IssetStatic {
 		p, ok = b.staticPlace()
 	} else if o, isObject := b.read(in.A, profile.Object); isObject {
+		if cache := b.site.Cache(); cache != nil && len(cache.Members()) == 0 && in.A.Kind() != bytecode.This {
+			v, ok := b.dynamicProperty(o)
+			return ok && b.fetched(v, in.Mode == bytecode.Quiet || in.Op == bytecode.IssetProp)
+		}
 		p, ok = b.property(o)
 	}
 	if !ok {
@@ -279,19 +331,24 @@ func (b *builder) propPlace() bool {
 		locate = b.staticPlace
 	}
 	// The place would dangle if releasing the object freed it.
-	if in.Ext == bytecode.UseRef || in.A.Kind() == bytecode.Temp && b.slots[b.index(in.A)].typ.In(profile.Any) {
+	if in.A.Kind() == bytecode.Temp && b.slots[b.index(in.A)].typ.In(profile.Any) {
 		return false
 	}
 	p, ok := locate()
 	if !ok {
 		return false
 	}
+	if in.Ext == bytecode.UseRef {
+		return b.referableProperty(p) && b.result(b.pointerTo(p.cell))
+	}
 	allowed := profile.Array | profile.Object
 	if m := p.member.Member; m != nil {
-		allowed &= typ(m.Overwrite)
+		if allowed &= typ(m.Overwrite); allowed.May(profile.Array) && b.wide() {
+			allowed |= profile.Ref // which has its own record of the type
+		}
 	}
 	v := b.held(p)
-	b.narrow(v, b.guess(b.site.R, v, allowed))
+	b.narrow(v, b.guessLoosely(b.site.R, v, allowed))
 	return b.result(b.pointerTo(p.cell))
 }
 
@@ -318,6 +375,22 @@ func (b *builder) isInstance(o val, name *vm.Name) hir.Test {
 	return b.test(lir.Eq, b.pure("ancestor", 0, func(e emitter, a operands) lir.Operand { return e.Ancestor(a[0], a[1]) }, b.classOf(o), b.int(key)), key)
 }
 
+// instanceOr tests whether a value is an instance, and gives otherwise if it is no object.
+func (b *builder) instanceOr(v val, name *vm.Name, otherwise bool) hir.Test {
+	if v.typ == profile.Object {
+		return b.isInstance(v, name)
+	}
+	key, fallback := b.int(int64(name.Slot)), b.int(0)
+	if otherwise {
+		fallback = key
+	}
+	return hir.Test{Cond: lir.Eq, Y: key, X: b.pure("ancestor if object", 0, func(e emitter, a operands) lir.Operand {
+		found := e.Load(a[3])
+		e.If(lir.Eq|lir.W32, a[1], lir.Imm(value.TagObject), func() { e.Move(found, e.Ancestor(e.Load(fast.ClassOf(e.Reg(a[0]))), a[2])) })
+		return found
+	}, append(b.words(v), key, fallback)...)}
+}
+
 func (b *builder) instanceOf() bool {
 	name := b.site.Name()
 	if class := b.frame.Func.FixedClass(b.in.B); class != nil {
@@ -330,16 +403,31 @@ func (b *builder) instanceOf() bool {
 	if !v.typ.May(profile.Object) {
 		return b.result(fresh(b.constant(value.False)))
 	}
-	b.guard(b.test(lir.Eq, b.load(address(b, &name.Aliased), 0, 4, hir.Runtime), 0))
-	if v.typ == profile.Object {
-		return b.result(fresh(b.boolean(b.isInstance(v, name))))
+	t := b.instanceOr(v, name, false)
+	if name.Aliased.Load() != 0 { // only the handler knows what else the name may mean
+		b.forgiving = true
+		b.guard(t)
+	} else if holds, known := t.Decide(); !holds || !known {
+		b.guard(b.test(lir.Eq, b.load(address(b, &name.Aliased), 0, 4, hir.Runtime), 0))
 	}
-	found := b.pure("ancestor if object", 0, func(e emitter, a operands) lir.Operand {
-		found := e.Load(lir.Imm(0))
-		e.If(lir.Eq|lir.W32, a[1], lir.Imm(value.TagObject), func() { e.Move(found, e.Ancestor(e.Load(fast.ClassOf(a[0])), a[2])) })
-		return found
-	}, append(b.words(v), b.int(int64(name.Slot)))...)
-	return b.result(fresh(b.boolean(b.test(lir.Eq, found, int64(name.Slot)))))
+	return b.result(fresh(b.boolean(t)))
+}
+
+func (b *builder) nameOf(class *hir.Value) val {
+	v := b.typed(b.field(class, vm.OffClassName), profile.String)
+	v.frozen = true
+	return v
+}
+
+func (b *builder) className() bool {
+	if b.in.A == bytecode.MakeOperand(bytecode.Scope, bytecode.ScopeStatic) && b.frame.Func.IsMethod() {
+		return b.result(fresh(b.nameOf(b.calledClass())))
+	}
+	if b.in.A.Kind() == bytecode.Scope {
+		return false
+	}
+	o, ok := b.read(b.in.A, profile.Object)
+	return ok && b.result(fresh(b.nameOf(b.classOf(o))))
 }
 
 func (b *builder) allocObject(class *vm.Class, slots int) val {
@@ -387,7 +475,7 @@ func (b *builder) makeClosure() bool {
 	f := b.frame
 	child, class := f.Func.Child(int(b.in.Ext)), b.Engine.ClosureClassCell().Load()
 	bound := f.Func.Scope != nil
-	if class == nil || child.ClosureSlots() > fast.MaxInlineSlots || bound && !f.Func.IsMethod() || b.wide() {
+	if class == nil || child.ClosureSlots() > fast.MaxInlineSlots || bound && !f.Func.IsMethod() && child.Is(bytecode.Static) {
 		return false
 	}
 	slots := make([]val, child.ClosureSlots())
@@ -395,10 +483,12 @@ func (b *builder) makeClosure() bool {
 		slots[i] = b.undefined().val
 	}
 	for i, capture := range child.Decl.Captures {
-		v, allowed := b.get(f.local(capture.Outer)), profile.Any
 		if capture.ByRef {
-			allowed = profile.Ref
-		} else if v, _ = b.throughRef(v, 0); capture.Implicit {
+			slots[vm.ClosureCaptures+i] = b.refTo(place{slot: f.local(capture.Outer)})
+			continue
+		}
+		v, allowed := b.dereferenced(b.get(f.local(capture.Outer))), profile.Any
+		if capture.Implicit {
 			allowed |= profile.Undef
 		}
 		if !v.typ.May(allowed) {
@@ -407,7 +497,11 @@ func (b *builder) makeClosure() bool {
 		slots[vm.ClosureCaptures+i] = b.narrow(v, allowed)
 	}
 	slots[vm.ClosureFunc], slots[vm.ClosureThis] = b.typed(address(b, child), profile.Pointer), b.typed(b.int(0), profile.Pointer)
-	if bound && (child.Is(bytecode.Static) || f.Func.Is(bytecode.Static)) {
+	if this := b.this(); bound && !f.Func.IsMethod() { // its receiver may be an object, a class or nothing
+		isObject := b.both(b.test(lir.TestZero, this.bits, 1), b.test(lir.Ne, this.bits, 0))
+		this.tag, this.typ = b.choose(isObject, this.tag, slots[vm.ClosureThis].tag), profile.Object|profile.Pointer
+		slots[vm.ClosureThis] = this
+	} else if bound && (child.Is(bytecode.Static) || f.Func.Is(bytecode.Static)) {
 		slots[vm.ClosureThis].bits = b.plus(b.calledClass(), 1)
 	} else if bound {
 		slots[vm.ClosureThis] = b.this()

@@ -239,6 +239,7 @@ func (b *builder) merge(edges []edge) {
 		return
 	}
 	joined := edge{b.g.NewBlock(), make(state, len(edges[0].slots))}
+	joined.block.Cold = !slices.ContainsFunc(edges, func(e edge) bool { return !e.block.Cold })
 	slices.Reverse(edges) // the latest can fall through
 	for i := range joined.slots {
 		joined.slots[i] = b.mergeSlot(joined.block, edges, i)

@@ -10,6 +10,7 @@ import (
 	"github.com/tusker-php/tusker/internal/jit/lir"
 	"github.com/tusker-php/tusker/internal/jit/profile"
 	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
 )
 
 // Whatever changes a string in place gives a new SSA value for it, so the length
@@ -135,9 +136,6 @@ func (b *builder) appended(s *hir.Value, part val) val {
 
 func (b *builder) join() bool {
 	list := slices.Collect(b.frame.Func.Decl.Reads(b.in))
-	if b.in.Op == bytecode.Join && b.saw(profile.Slow) && b.wide() {
-		return false
-	}
 	parts := make([]val, len(list))
 	for i, o := range list {
 		var ok bool
@@ -155,21 +153,54 @@ func (b *builder) join() bool {
 }
 
 func (b *builder) readByte(s, key val) bool {
-	inside := hir.Test{Cond: lir.Below, X: key.bits, Y: b.stringLen(s)}
-	if b.in.Op == bytecode.IssetDim && b.in.Mode != bytecode.Empty {
-		b.guard(b.test(lir.Ge, key.bits, 0))
-		return b.result(fresh(b.boolean(inside)))
+	in, index := b.in, key.bits
+	if b.wide() || index.IsConst() {
+		index = b.choose(b.test(lir.Lt, index, 0), b.binary(lir.Add, index, b.stringLen(s)), index)
+	} else if in.Op == bytecode.IssetDim {
+		b.guard(b.test(lir.Ge, index, 0))
 	}
-	if b.in.Op == bytecode.IssetDim || b.in.Mode == bytecode.Destructure || b.wide() {
+	inside := hir.Test{Cond: lir.Below, X: index, Y: b.stringLen(s)}
+	switch {
+	case in.Mode == bytecode.Empty || in.Mode == bytecode.Destructure:
 		return false
+	case in.Op == bytecode.IssetDim:
+		return b.result(fresh(b.boolean(inside)))
+	case in.Mode == bytecode.Quiet && b.wide():
+		b.fork(inside, func() { b.result(fresh(b.char(b.byteAt(s.bits, index)))) }, func() { b.result(fresh(b.constant(value.Null))) })
+		return true
 	}
 	b.guard(inside)
-	return b.result(fresh(b.char(b.byteAt(s.bits, key.bits))))
+	return b.result(fresh(b.char(b.byteAt(s.bits, index))))
+}
+
+func (b *builder) echo() bool {
+	s, ok := b.read(b.in.A, profile.String)
+	if !ok {
+		return false
+	}
+	// The text needs a slot, so that nothing frees it while an output handler runs.
+	b.slots = append(b.slots, b.take(b.in.A, s))
+	b.callOut()
+	held := b.slots[len(b.slots)-1]
+	b.resize()
+	offset, pc := b.frame.offset(), b.in.PC
+	b.macroWithExit(hir.Macro{Name: "echo", Reads: hir.All, Writes: hir.All}, b.settle(pc+1, held), func(e emitter, a operands, threw lir.Label) (_, _ lir.Operand) {
+		e.CallGo(fast.Go(goEcho), lir.Ctx, e.Lea(lir.Mem(lir.FP, offset)), lir.Imm(pc), a[0])
+		e.Branch(lir.Ne, fast.Field(vm.OffException), lir.Imm(0), threw)
+		return none, none
+	}, s.bits)
+	b.finish(held)
+	return true
+}
+
+func goEcho(m *vm.VM, f *vm.Frame, pc int32, s *value.String) {
+	m.SetFrame(f, pc)
+	m.Echo(s.View())
 }
 
 func (b *builder) writeByte(p place, s val) bool {
 	in := b.in
-	if in.Op != bytecode.AssignDim || b.wide() {
+	if in.Op != bytecode.AssignDim {
 		return false
 	}
 	key, ok := b.read(in.B, profile.Int)
