@@ -22,6 +22,7 @@ attempt(fn() => [hash_equals('a', 'a'), hash_equals('a', 'b'), hash_equals('a', 
 attempt(fn() => [hash_file('md5', 'data:,tusk') === hash('md5', 'tusk'), hash_hmac_file('sha1', 'data:,tusk', 'key')]);
 $context = hash_init('crc32c');
 attempt(fn() => [hash_update_stream($context, fopen('data:,walrus', 'r'), 3), hash_update_file($context, 'data:,tusk'), hash_final($context)]);
+attempt(fn() => hash_equals('', null));
 --EXPECT--
 ["b50476d5b80f635141ce35d06a35fb0ed25ce1b356bffb76718a73ebfcea4c8a","951bead8d64ab6b7","0626a42de6f7523f6b7313dc33336310"]
 ["e4ce90dd57e1f1447de7b6961fcbaa87de899389fb0d2","6e1d179b497210f8133cf37415073380","0ff75af37d8684eb5b7a470cd4dedabd33995a58af80d43175f5ce7bf4a155874bbe9a04e28acda715303f4a87213b02edd746eda23d9e6235fd8b08ef1f0bcd8823d2145fce"]
@@ -32,3 +33,4 @@ ValueError: hash_hmac(): Argument #1 ($algo) must be a valid cryptographic hashi
 [true,false,false]
 [true,"48087ebac1271032dc19926554b5152a839eec4d"]
 [3,true,"e05f57e4"]
+TypeError: hash_equals(): Argument #2 ($user_string) must be of type string, null given

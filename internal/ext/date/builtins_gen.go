@@ -433,8 +433,8 @@ func glue_gmstrftime(m *vm.VM, f *vm.Frame) value.Value {
 }
 
 func glue_idate(m *vm.VM, f *vm.Frame) value.Value {
-	r, err := idate(m, f.Slot(0).View(), vm.OptOf(*f.Slot(1), value.Value.Int))
-	return m.Finish(value.Int(r), err)
+	r := idate(m, f.Slot(0).View(), vm.OptOf(*f.Slot(1), value.Value.Int))
+	return r
 }
 
 func glue_localtime(m *vm.VM, f *vm.Frame) value.Value {

@@ -61,10 +61,11 @@ var settings = []vm.Setting{
 
 type request struct {
 	zone     *civil.Zone // the default; nil until needed
+	chosen   bool        // by date_default_timezone_set, which overrides the setting
 	problems civil.Problems
 	classes  [len(classNames)]*vm.Class
 	text     [128]byte
-	spare []*dateTime // freed states, so that short-lived times make no garbage
+	spare    []*dateTime // freed states, so that short-lived times make no garbage
 }
 
 var requests vm.Key[request]
@@ -136,7 +137,9 @@ func applyTimezone(m *vm.VM, name string) bool {
 		m.Warn("Invalid date.timezone value '%s', using '%s' instead", name, m.INI("date.timezone"))
 		return false
 	}
-	requests.Get(m).zone = zone
+	if r := requests.Get(m); !r.chosen {
+		r.zone = zone
+	}
 	return true
 }
 
@@ -174,7 +177,8 @@ func setDefaultTimezone(m *vm.VM, name string) bool {
 		m.Notice("Timezone ID '%s' is invalid", name)
 		return false
 	}
-	requests.Get(m).zone = zone
+	r := requests.Get(m)
+	r.zone, r.chosen = zone, true
 	return true
 }
 
@@ -197,16 +201,18 @@ func gmdate(m *vm.VM, layout string, timestamp vm.Opt[int64]) *value.String {
 }
 
 //php:func idate(string $format, ?int $timestamp = null): int|false
-func idate(m *vm.VM, layout string, timestamp vm.Opt[int64]) (int64, error) {
+func idate(m *vm.VM, layout string, timestamp vm.Opt[int64]) value.Value {
 	if len(layout) != 1 {
-		return 0, m.ValueError(1, "must be one character")
+		m.Warn("idate format is one char")
+		return value.False
 	}
 	t := Local(m, orNow(timestamp))
 	n, ok := t.Field(layout[0])
 	if !ok {
-		return 0, m.ValueError(1, "must be a valid date format token")
+		m.Warn("Unrecognized date format token")
+		return value.False
 	}
-	return int64(int32(n)), nil
+	return value.Int(int32(n))
 }
 
 func makeTime(t civil.Time, hour int64, minute, second, month, day, year vm.Opt[int64]) int64 {

@@ -176,7 +176,7 @@ func looseInt(m *vm.VM, v value.Value) (int64, bool) {
 	if v.IsUndef() || v.IsNull() {
 		return 0, true
 	}
-	n := m.CoerceScalar(value.TagInt, v, m.Frame().Prev() != nil && m.Strict())
+	n := m.CoerceScalar(value.TagInt, v, false)
 	return n.Int(), n.IsInt()
 }
 
@@ -225,12 +225,14 @@ func initPeriod(m *vm.VM, this, start, step, end *value.Object, count, options i
 // restorePeriod keeps, as PHP does, the fields that come before a bad one.
 func restorePeriod(m *vm.VM, o *value.Object, data *value.Array) bool {
 	p, start := stateOrNil[period](m, o), data.GetStr("start")
-	if !isDateTime(m, start) {
-		return false
-	} else if p == nil {
+	if p == nil {
 		p = new(period)
 	}
-	p.class = vm.ClassOf(start.Obj())
+	if isDateTime(m, start) {
+		p.class = vm.ClassOf(start.Obj())
+	} else if !data.GetStr("current").IsNull() || !data.GetStr("end").IsNull() {
+		return false
+	}
 	for i, to := range [...]**dateTime{&p.start, &p.current, &p.end} {
 		if v := data.GetStr(periodKeys[i]); v.IsNull() {
 			*to = nil
@@ -263,9 +265,9 @@ func restorePeriod(m *vm.VM, o *value.Object, data *value.Array) bool {
 
 //php:method DatePeriod public function getStartDate(): ~DateTimeInterface
 func periodStart(m *vm.VM, this *value.Object) (value.Value, error) {
-	p, err := need[period](m, this)
-	if err != nil {
-		return value.Undef, err
+	p := stateOrNil[period](m, this)
+	if p == nil || p.start == nil {
+		return value.Undef, uninitialized(m, vm.ClassOf(this))
 	}
 	return p.timeValue(m, p.start), nil
 }
@@ -313,7 +315,7 @@ func iteratePeriod(m *vm.VM, o *value.Object, byRef bool) vm.Iterator {
 
 func newPeriodIterator(m *vm.VM, o *value.Object) vm.Iterator {
 	p := stateOrNil[period](m, o)
-	if p == nil {
+	if p == nil || p.start == nil {
 		_ = uninitialized(m, m.BuiltinClass("DatePeriod"))
 		return nil
 	}

@@ -18,7 +18,11 @@ type state interface {
 // shownProperties puts the state after the object's own properties.
 func shownProperties(m *vm.VM, o *value.Object, purpose vm.Purpose) *value.Array {
 	s, ok := m.Lookup(o.State).(state)
-	if _, always := s.(*interval); !ok || purpose == vm.ForVars && !always {
+	switch s.(type) {
+	case *dateTime, *timeZone:
+		ok = purpose != vm.ForVars
+	}
+	if !ok {
 		return nil
 	}
 	r := record{m, m.StoredProperties(o)}

@@ -180,8 +180,6 @@ func inGroups(name string, groups int64) bool {
 func listIdentifiers(m *vm.VM, groups int64, wanted vm.Opt[string]) (*value.Array, error) {
 	if groups == groupPerCountry && len(wanted.Val) != 2 {
 		return nil, m.ValueError(2, "must be a two-letter ISO 3166-1 compatible country code when argument #1 ($timezoneGroup) is DateTimeZone::PER_COUNTRY")
-	} else if groups < 1 || groups > groupPerCountry {
-		return nil, m.ValueError(1, "must be one of the DateTimeZone group constants")
 	}
 	list := m.NewArray(0)
 	for name, country := range civil.ZoneNames() {

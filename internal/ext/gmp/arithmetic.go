@@ -9,24 +9,31 @@ import (
 )
 
 //php:func gmp_add(GMP|string|int $num1, GMP|string|int $num2): GMP
+//php:unchecked
 func add(m *vm.VM, a, b value.Value) (*value.Object, error) { return combine(m, (*big.Int).Add, a, b) }
 
 //php:func gmp_sub(GMP|string|int $num1, GMP|string|int $num2): GMP
+//php:unchecked
 func sub(m *vm.VM, a, b value.Value) (*value.Object, error) { return combine(m, (*big.Int).Sub, a, b) }
 
 //php:func gmp_mul(GMP|string|int $num1, GMP|string|int $num2): GMP
+//php:unchecked
 func mul(m *vm.VM, a, b value.Value) (*value.Object, error) { return combine(m, (*big.Int).Mul, a, b) }
 
 //php:func gmp_neg(GMP|string|int $num): GMP
+//php:unchecked
 func neg(m *vm.VM, a value.Value) (*value.Object, error) { return unary(m, (*big.Int).Neg, a) }
 
 //php:func gmp_abs(GMP|string|int $num): GMP
+//php:unchecked
 func abs(m *vm.VM, a value.Value) (*value.Object, error) { return unary(m, (*big.Int).Abs, a) }
 
 //php:func gmp_sign(GMP|string|int $num): int
+//php:unchecked
 func sign(m *vm.VM, a value.Value) (int, error) { return inspect(m, (*big.Int).Sign, a) }
 
 //php:func gmp_cmp(GMP|string|int $num1, GMP|string|int $num2): int
+//php:unchecked
 func compare(m *vm.VM, a, b value.Value) (int, error) { return relate(m, (*big.Int).Cmp, a, b) }
 
 func divide(m *vm.VM, a, b value.Value, mode int64) (q, r *big.Int, err error) {
@@ -78,11 +85,13 @@ func remainder(m *vm.VM, a, b value.Value, mode int64) (*value.Object, error) {
 }
 
 //php:func gmp_divexact(GMP|string|int $num1, GMP|string|int $num2): GMP
+//php:unchecked
 func divexact(m *vm.VM, a, b value.Value) (*value.Object, error) {
 	return quotient(m, a, b, GMP_ROUND_ZERO)
 }
 
 //php:func gmp_mod(GMP|string|int $num1, GMP|string|int $num2): GMP
+//php:unchecked
 func mod(m *vm.VM, a, b value.Value) (*value.Object, error) {
 	return with(m, func(n [3]*big.Int) (*value.Object, error) {
 		if n[1].Sign() == 0 {
@@ -110,6 +119,7 @@ func pow(m *vm.VM, a value.Value, exponent int64) (*value.Object, error) {
 }
 
 //php:func gmp_powm(GMP|string|int $num, GMP|string|int $exponent, GMP|string|int $modulus): GMP
+//php:unchecked
 func powm(m *vm.VM, base, exponent, modulus value.Value) (*value.Object, error) {
 	return with(m, func(n [3]*big.Int) (*value.Object, error) {
 		if n[1].Sign() < 0 {
@@ -122,6 +132,7 @@ func powm(m *vm.VM, base, exponent, modulus value.Value) (*value.Object, error) 
 }
 
 //php:func gmp_fact(GMP|string|int $num): GMP
+//php:unchecked
 func factorial(m *vm.VM, a value.Value) (*value.Object, error) {
 	return with(m, func(n [3]*big.Int) (*value.Object, error) {
 		if n[0].Sign() < 0 {
@@ -220,7 +231,9 @@ func rootrem(m *vm.VM, a value.Value, degree int64) (*value.Array, error) {
 }
 
 //php:func gmp_sqrt(GMP|string|int $num): GMP
+//php:unchecked
 func sqrt(m *vm.VM, a value.Value) (*value.Object, error) { return root(m, a, 2) }
 
 //php:func gmp_sqrtrem(GMP|string|int $num): array
+//php:unchecked
 func sqrtrem(m *vm.VM, a value.Value) (*value.Array, error) { return rootrem(m, a, 2) }

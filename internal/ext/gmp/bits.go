@@ -10,15 +10,19 @@ import (
 )
 
 //php:func gmp_and(GMP|string|int $num1, GMP|string|int $num2): GMP
+//php:unchecked
 func and(m *vm.VM, a, b value.Value) (*value.Object, error) { return combine(m, (*big.Int).And, a, b) }
 
 //php:func gmp_or(GMP|string|int $num1, GMP|string|int $num2): GMP
+//php:unchecked
 func or(m *vm.VM, a, b value.Value) (*value.Object, error) { return combine(m, (*big.Int).Or, a, b) }
 
 //php:func gmp_xor(GMP|string|int $num1, GMP|string|int $num2): GMP
+//php:unchecked
 func xor(m *vm.VM, a, b value.Value) (*value.Object, error) { return combine(m, (*big.Int).Xor, a, b) }
 
 //php:func gmp_com(GMP|string|int $num): GMP
+//php:unchecked
 func com(m *vm.VM, a value.Value) (*value.Object, error) { return unary(m, (*big.Int).Not, a) }
 
 func checkBitIndex(m *vm.VM, index int64) error {
@@ -83,9 +87,11 @@ func countOnes(n *big.Int) (count int) {
 }
 
 //php:func gmp_popcount(GMP|string|int $num): int
+//php:unchecked
 func popcount(m *vm.VM, a value.Value) (int, error) { return inspect(m, countOnes, a) }
 
 //php:func gmp_hamdist(GMP|string|int $num1, GMP|string|int $num2): int
+//php:unchecked
 func hamdist(m *vm.VM, a, b value.Value) (int, error) {
 	return relate(m, func(x, y *big.Int) int { return countOnes(new(big.Int).Xor(x, y)) }, a, b)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -95,7 +96,28 @@ func bigOf(m *vm.VM, v value.Value, base int) *big.Int {
 	return parse(v.View(), base)
 }
 
+// coerceToInt differs from the usual rules for the parameter's type in that nothing becomes a string.
+func coerceToInt(m *vm.VM, position int, v value.Value) value.Value {
+	const numberType = "GMP|string|int"
+	caller := m.Frame().Prev()
+	strict := caller != nil && caller.Func().Is(bytecode.StrictTypes)
+	if v.IsNull() && !strict {
+		m.Deprecate("Passing null to parameter #%d ($%s) of type %s is deprecated", position, m.Frame().Func().ParamAt(position-1).Name, numberType)
+		return value.Int(0)
+	}
+	n := m.CoerceScalar(value.TagInt, v, strict)
+	if n.IsUndef() {
+		_ = m.TypeError(position, numberType, v)
+	}
+	return n
+}
+
 func argumentIn(m *vm.VM, position int, v value.Value, base int) (*big.Int, error) {
+	if !v.Is(value.TagInt|value.TagString) && !isGMP(m, v) {
+		if v = coerceToInt(m, position, v); v.IsUndef() {
+			return nil, vm.ErrThrown
+		}
+	}
 	n := bigOf(m, v, base)
 	if n == nil {
 		return nil, m.ValueError(position, "is not an integer string")
@@ -162,6 +184,7 @@ func lowInt(n *big.Int) int64 {
 }
 
 //php:func gmp_intval(GMP|string|int $num): int
+//php:unchecked
 func intval(m *vm.VM, v value.Value) (int64, error) { return inspect(m, lowInt, v) }
 
 //php:func gmp_strval(GMP|string|int $num, int $base = 10): string

@@ -53,6 +53,7 @@ func randomBits(m *vm.VM, count int64) *big.Int {
 }
 
 //php:func gmp_random_seed(GMP|string|int $seed): void
+//php:unchecked
 func randomSeed(m *vm.VM, seed value.Value) error {
 	n, err := argumentIn(m, 1, seed, 0)
 	if err == nil {
@@ -70,6 +71,7 @@ func gmpRandomBits(m *vm.VM, count int64) (*value.Object, error) {
 }
 
 //php:func gmp_random_range(GMP|string|int $min, GMP|string|int $max): GMP
+//php:unchecked
 func randomRange(m *vm.VM, low, high value.Value) (*value.Object, error) {
 	return with(m, func(n [3]*big.Int) (*value.Object, error) {
 		span := new(big.Int).Sub(n[1], n[0])

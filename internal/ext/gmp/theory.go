@@ -8,11 +8,13 @@ import (
 )
 
 //php:func gmp_gcd(GMP|string|int $num1, GMP|string|int $num2): GMP
+//php:unchecked
 func gcd(m *vm.VM, a, b value.Value) (*value.Object, error) {
 	return combine(m, func(z, x, y *big.Int) *big.Int { return z.GCD(nil, nil, x, y) }, a, b)
 }
 
 //php:func gmp_lcm(GMP|string|int $num1, GMP|string|int $num2): GMP
+//php:unchecked
 func lcm(m *vm.VM, a, b value.Value) (*value.Object, error) {
 	return combine(m, func(z, x, y *big.Int) *big.Int {
 		if z.GCD(nil, nil, x, y).Sign() == 0 {
@@ -23,6 +25,7 @@ func lcm(m *vm.VM, a, b value.Value) (*value.Object, error) {
 }
 
 //php:func gmp_gcdext(GMP|string|int $num1, GMP|string|int $num2): array
+//php:unchecked
 func gcdext(m *vm.VM, a, b value.Value) (*value.Array, error) {
 	return with(m, func(n [3]*big.Int) (*value.Array, error) {
 		s, t, result := new(big.Int), new(big.Int), m.NewMap(3)
@@ -34,6 +37,7 @@ func gcdext(m *vm.VM, a, b value.Value) (*value.Array, error) {
 }
 
 //php:func gmp_invert(GMP|string|int $num1, GMP|string|int $num2): GMP|false
+//php:unchecked
 func invert(m *vm.VM, a, b value.Value) (*value.Object, error) {
 	return with(m, func(n [3]*big.Int) (*value.Object, error) {
 		if n[1].Sign() == 0 {
@@ -65,6 +69,7 @@ func kronecker(a, n *big.Int) int {
 //php:func gmp_kronecker(GMP|string|int $num1, GMP|string|int $num2): int
 //php:alias gmp_jacobi
 //php:alias gmp_legendre
+//php:unchecked
 func symbol(m *vm.VM, a, b value.Value) (int, error) { return relate(m, kronecker, a, b) }
 
 func isPower(n *big.Int, degree int64) bool {
@@ -76,11 +81,13 @@ func isPower(n *big.Int, degree int64) bool {
 }
 
 //php:func gmp_perfect_square(GMP|string|int $num): bool
+//php:unchecked
 func perfectSquare(m *vm.VM, a value.Value) (bool, error) {
 	return inspect(m, func(n *big.Int) bool { return isPower(n, 2) }, a)
 }
 
 //php:func gmp_perfect_power(GMP|string|int $num): bool
+//php:unchecked
 func perfectPower(m *vm.VM, a value.Value) (bool, error) {
 	return inspect(m, func(n *big.Int) bool {
 		for degree := int64(2); degree < int64(n.BitLen()) && m.Poll() == nil; degree++ {
@@ -110,6 +117,7 @@ func probPrime(m *vm.VM, a value.Value, repetitions int64) (int, error) {
 }
 
 //php:func gmp_nextprime(GMP|string|int $num): GMP
+//php:unchecked
 func nextPrime(m *vm.VM, a value.Value) (*value.Object, error) {
 	return unary(m, func(z, x *big.Int) *big.Int {
 		if x.Sign() > 0 {

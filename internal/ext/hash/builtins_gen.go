@@ -14,7 +14,7 @@ var Extension = vm.Extension{
 		{Name: "hash", Source: "function hash(string $algo, string $data, bool $binary = false, array $options = []): string {}", Impl: glue_hash},
 		{Name: "hash_algos", Source: "function hash_algos(): array {}", Impl: glue_hash_algos},
 		{Name: "hash_copy", Source: "function hash_copy(HashContext $context): HashContext {}", Impl: glue_hash_copy},
-		{Name: "hash_equals", Source: "function hash_equals(#[\\SensitiveParameter] string $known_string, #[\\SensitiveParameter] string $user_string): bool {}", Impl: glue_hash_equals},
+		{Name: "hash_equals", Source: "function hash_equals(#[\\SensitiveParameter] string $known_string, #[\\SensitiveParameter] string $user_string): bool {}", Impl: glue_hash_equals, Traits: vm.Unchecked},
 		{Name: "hash_file", Source: "function hash_file(string $algo, string $filename, bool $binary = false, array $options = []): string|false {}", Impl: glue_hash_file},
 		{Name: "hash_final", Source: "function hash_final(HashContext $context, bool $binary = false): string {}", Impl: glue_hash_final},
 		{Name: "hash_hkdf", Source: "function hash_hkdf(string $algo, #[\\SensitiveParameter] string $key, int $length = 0, string $info = \"\", string $salt = \"\"): string {}", Impl: glue_hash_hkdf},
@@ -62,8 +62,8 @@ func glue_hash_copy(m *vm.VM, f *vm.Frame) value.Value {
 }
 
 func glue_hash_equals(m *vm.VM, f *vm.Frame) value.Value {
-	r := hashEquals(f.Slot(0).View(), f.Slot(1).View())
-	return value.Bool(r)
+	r, err := hashEquals(m, *f.Slot(0), *f.Slot(1))
+	return m.Finish(value.Bool(r), err)
 }
 
 func glue_hash_file(m *vm.VM, f *vm.Frame) value.Value {

@@ -153,8 +153,14 @@ func hashAlgos(m *vm.VM) *value.Array { return names(m, 0) }
 func hashHMACAlgos(m *vm.VM) *value.Array { return names(m, digest.Cryptographic) }
 
 //php:func hash_equals(#[\SensitiveParameter] string $known_string, #[\SensitiveParameter] string $user_string): bool
-func hashEquals(known, user string) bool {
-	return subtle.ConstantTimeCompare(value.BytesOf(known), value.BytesOf(user)) == 1
+//php:unchecked
+func hashEquals(m *vm.VM, known, user value.Value) (bool, error) {
+	for i, v := range [2]value.Value{known, user} {
+		if !v.IsString() { // no coercion, or a missing token would equal ""
+			return false, m.TypeError(i+1, "string", v)
+		}
+	}
+	return subtle.ConstantTimeCompare(known.Str().Bytes(), user.Str().Bytes()) == 1, nil
 }
 
 // PBKDF2 fills key as RFC 8018 says. It fails only if the request is interrupted.

@@ -8,7 +8,7 @@ import (
 
 // Expected texts in this file are PHP 8.5's.
 
-func newYork(unix int64) Time { return At(unix, 0, Named(LoadZone("america/new_york"))) }
+func newYork(unix int64) Time { return At(unix, 0, Named(LoadZone("America/New_York"))) }
 
 func parseInNewYork(t *testing.T, text string) Time {
 	t.Helper()

@@ -70,7 +70,7 @@ func (w *Wall) fields() [7]int64 {
 // Diff gives the interval from one time to another. Within one named zone it counts wall-clock
 // time, except for what is left of a day across a transition.
 func Diff(from, to *Time) Interval {
-	sameZone := from.TZ.Kind == NamedZone && from.TZ.Zone == to.TZ.Zone
+	sameZone := from.TZ.Kind == NamedZone && from.TZ.Equal(&to.TZ)
 	iv := Interval{TotalDays: wholeDays(from, to), Invert: from.Compare(to) > 0}
 	if sameZone {
 		a, b := from.fields(), to.fields()
@@ -138,7 +138,7 @@ func (iv *Interval) allowForTransition(from, to *Time, shift int64) {
 }
 
 func wholeDays(a, b *Time) int64 {
-	sameClock := a.TZ.Zone == b.TZ.Zone && (a.TZ.Kind == NamedZone || a.TZ.Offset == b.TZ.Offset)
+	sameClock := a.TZ.Equal(&b.TZ) || a.TZ.Zone == nil && b.TZ.Zone == nil && a.TZ.Offset == b.TZ.Offset
 	if !sameClock {
 		return abs((a.Unix - b.Unix) / secondsPerDay)
 	}

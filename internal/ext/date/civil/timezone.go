@@ -53,7 +53,7 @@ func (z *TimeZone) Equal(other *TimeZone) bool {
 	case z.Kind != other.Kind:
 		return false
 	case z.Kind == NamedZone:
-		return z.Zone == other.Zone
+		return z.Zone.name == other.Zone.name
 	case z.Kind == AbbrZone:
 		return z.Abbr == other.Abbr
 	}

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"strings"
 	"sync/atomic"
 )
 
@@ -31,6 +32,7 @@ type Period struct {
 
 // A Zone is the history of an IANA time zone.
 type Zone struct {
+	name    string
 	entry   *zoneEntry
 	periods []Period // the first applies before all transitions
 	times   []int64
@@ -44,8 +46,8 @@ type Location struct {
 	Latitude, Longitude float64
 }
 
-// Name is the zone's identifier in its official case.
-func (z *Zone) Name() string { return z.entry.name }
+// Name is the zone's identifier, in the case in which it was asked for.
+func (z *Zone) Name() string { return z.name }
 
 // Location has the country "??" for a zone that belongs to none.
 func (z *Zone) Location() Location {
@@ -74,8 +76,12 @@ func LoadZone(name string) *Zone {
 			low = i + 1
 		case order > 0:
 			high = i
-		default:
+		case zoneIndex[i].name == name:
 			return zoneAt(i)
+		default:
+			respelled := *zoneAt(i)
+			respelled.name = strings.Clone(name)
+			return &respelled
 		}
 	}
 	return nil
@@ -103,7 +109,7 @@ func decodeZone(entry *zoneEntry) *Zone {
 		s, data = string(data[:n]), data[n:]
 		return s
 	}
-	z := &Zone{entry: entry, rule: parseYearlyRule(text())}
+	z := &Zone{name: entry.name, entry: entry, rule: parseYearlyRule(text())}
 	for range number() {
 		packed := number()
 		z.periods = append(z.periods, Period{Offset: int32(packed >> 1), DST: packed&1 != 0, Abbr: text()})
@@ -162,11 +168,11 @@ func (z *Zone) At(unix int64) (p *Period, since int64) {
 	return p, since
 }
 
-// Transitions yields the changes after begin and before end.
+// Transitions yields the changes after begin, up to end.
 func (z *Zone) Transitions(begin, end int64) iter.Seq2[int64, *Period] {
 	return func(yield func(int64, *Period) bool) {
 		for i := z.passed(begin); i < len(z.times); i++ {
-			if z.times[i] >= end || !yield(z.times[i], &z.periods[z.indexes[i]]) {
+			if z.times[i] > end || !yield(z.times[i], &z.periods[z.indexes[i]]) {
 				return
 			}
 		}

@@ -154,7 +154,6 @@ func passwordGetInfo(m *vm.VM, hash string) *value.Array {
 func passwordNeedsRehash(m *vm.VM, hash string, algo value.Value, options *value.Array) bool {
 	switch id := algorithmFor(algo); {
 	case id == "":
-		m.Warn("Unknown password hashing algorithm: %d", m.ToInt(algo))
 		return false
 	case id != algorithmOf(hash):
 		return true

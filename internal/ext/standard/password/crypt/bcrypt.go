@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	//lint:ignore SA1019 bcrypt is defined on Blowfish.
 	"golang.org/x/crypto/blowfish"
 )
 
