@@ -95,7 +95,7 @@ func (vm *VM) indexCases(c *Class) error {
 			return err
 		}
 	}
-	vm.own(c.caseTable, cases.Value())
+	vm.settleSlot(c.caseTable, cases.Value())
 	return nil
 }
 

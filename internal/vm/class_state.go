@@ -108,7 +108,7 @@ func (vm *VM) InitClass(c *Class) error {
 			if err != nil {
 				return err
 			}
-			vm.own(p.Storage, v)
+			vm.settleSlot(p.Storage, v)
 		}
 	}
 	ready := value.Address(unsafe.SliceData(defaults))
@@ -119,6 +119,9 @@ func (vm *VM) InitClass(c *Class) error {
 	*vm.word(c.Ready) = ready
 	return nil
 }
+
+// Initialized reports whether InitClass has succeeded.
+func (vm *VM) Initialized(c *Class) bool { return *vm.word(c.Ready) != 0 }
 
 // PlainNew reports whether new needs only memory and the defaults.
 func (c *Class) PlainNew() bool {
@@ -172,26 +175,31 @@ func (vm *VM) ConstValue(k *ClassConst) (Value, error) {
 	if v := *vm.slotValue(k.Slot); !v.IsUndef() {
 		return v, nil
 	}
-	// As in PHP, the outermost constant may be entered once more: an autoloader that it calls can need it.
-	if len(vm.evaluating) > 0 && slices.Contains(vm.evaluating[1:], k) {
+	v, err := vm.evaluateConst(k)
+	if err != nil {
+		return value.Undef, err
+	}
+	return vm.settleSlot(k.Slot, v), nil
+}
+
+// settleSlot takes v as a slot's value, unless computing it filled the slot, and lends the value.
+func (vm *VM) settleSlot(s Slot, v Value) Value {
+	if vm.slotValue(s).IsUndef() {
+		vm.own(s, v)
+	} else {
+		vm.Release(v)
+	}
+	return *vm.slotValue(s)
+}
+
+// nestedConstValue is ConstValue for another constant expression, where a cycle shows.
+func (vm *VM) nestedConstValue(k *ClassConst) (Value, error) {
+	if vm.slotValue(k.Slot).IsUndef() && slices.Contains(vm.evaluating, k) {
 		return value.Undef, vm.Throw("Error", "Cannot declare self-referencing constant self::%s", k.Name.View())
 	}
 	vm.evaluating = append(vm.evaluating, k)
-	v, err := vm.evaluateConst(k)
-	for i, other := range slices.Backward(vm.evaluating) { // a fiber may have added others since
-		if other == k {
-			vm.evaluating = slices.Delete(vm.evaluating, i, i+1)
-			break
-		}
-	}
-	switch inner := *vm.slotValue(k.Slot); {
-	case err != nil:
-	case inner.IsUndef():
-		vm.own(k.Slot, v)
-	default:
-		vm.Release(v)
-		return inner, nil
-	}
+	v, err := vm.ConstValue(k)
+	vm.evaluating = slices.DeleteFunc(vm.evaluating, func(other *ClassConst) bool { return other == k })
 	return v, err
 }
 
@@ -230,11 +238,14 @@ func (vm *VM) ClassConstant(class *Class, name string, scope *Class) (Value, *Cl
 	if vm.exception != nil {
 		return value.Undef, nil, ErrThrown
 	}
-	// A backed enum's values are checked at its first use outside a constant expression.
-	if class.caseTable != 0 && class.Extension == nil && len(vm.evaluating) == 0 && vm.InitClass(class) != nil {
+	evaluate := vm.ConstValue
+	switch {
+	case vm.cur != nil && vm.cur.Func().Is(bytecode.ConstExpr):
+		evaluate = vm.nestedConstValue
+	case class.caseTable != 0 && class.Extension == nil && vm.InitClass(class) != nil: // which checks a backed enum's values
 		return value.Undef, nil, ErrThrown
 	}
-	v, err := vm.ConstValue(k)
+	v, err := evaluate(k)
 	if deprecated {
 		k = nil
 	}

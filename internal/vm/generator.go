@@ -16,7 +16,7 @@ const (
 	GenState           // an int of the Gen bits below
 	GenValue           // Undef until the first yield, and once finished
 	GenKey             //
-	GenNextKey         // an int
+	GenNextKey         // an int; points to the Func once finished
 	GenResult          // Undef unless it returned
 	GenDelegate        // what yield from is reading: an array, a generator, or the hidden object of an Iterator
 	GenPosition        // an int: the position in such an array, or whether such an Iterator has started
@@ -203,7 +203,7 @@ func (vm *VM) finishGenerator(f *Frame, result Value) Status {
 
 func (g Generator) freeFrame(vm *VM) {
 	saved := g.Frame()
-	*g.Slot(GenFrame) = value.Null
+	*g.Slot(GenFrame), *g.Slot(GenNextKey) = value.Null, value.Pointer(saved.Func())
 	g.Flags &^= value.ObjectDestructs
 	if g.Flags&value.ObjectWeak == 0 {
 		g.Flags &^= value.ObjectHosted
@@ -474,7 +474,7 @@ func (g Generator) abandon(vm *VM) {
 	if saved == nil || g.Has(GenRunning) {
 		return
 	}
-	*g.Slot(GenFrame) = value.Null
+	*g.Slot(GenFrame), *g.Slot(GenNextKey) = value.Null, value.Pointer(saved.Func())
 	if saved.Instr().Dst != 0 {
 		vm.DropResults(saved, saved.Instr())
 	}

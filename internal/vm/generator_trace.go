@@ -2,17 +2,25 @@ package vm
 
 import "github.com/tusker-php/tusker/internal/value"
 
-// Backtrace lists the suspended generators that g, which has not finished,
-// delegates to, innermost first.
+// Func is the function that made the generator.
+func (g Generator) Func() *Func {
+	if saved := g.Frame(); saved != nil {
+		return saved.Func()
+	}
+	return value.Pointee[Func](*g.Slot(GenNextKey))
+}
+
+// Backtrace lists g, which has not finished, after the suspended generators that it delegates to.
 func (g Generator) Backtrace(vm *VM, o TraceOptions) *Array {
-	depth := 0
-	g.Frame().prev = 0
-	for inner, ok := g.inner(); ok && inner.Frame() != nil && !inner.Has(GenRunning); inner, ok = g.inner() {
-		inner.Frame().prev, g = value.Address(g.Frame()), inner
-		depth++
+	chain := []*Frame{nil, g.Frame()}
+	for inner, ok := g.inner(); ok && inner.Frame() != nil && !inner.Has(GenRunning); inner, ok = inner.inner() {
+		chain = append(chain, inner.Frame())
 	}
-	if o.Limit = depth; depth == 0 {
-		return value.EmptyArray()
+	// A running generator's saved frame has stale arguments.
+	o.NoArgs = o.NoArgs || g.Has(GenRunning)
+	trace := vm.NewArray(len(chain))
+	for i := len(chain) - 1; i > 0; i-- {
+		vm.Append(trace, vm.traceEntry(chain[i], chain[i-1], o).Value())
 	}
-	return vm.Backtrace(g.Frame(), o)
+	return trace
 }

@@ -47,6 +47,7 @@ type linking struct {
 	class   *Class
 	waiting []*obligation
 	after   []*linking // its ancestors that wait too
+	relied  bool       // another class's check has counted on it, so it cannot be withdrawn
 }
 
 type linkState struct {
@@ -78,6 +79,9 @@ func (vm *VM) declareClass(decl *bytecode.Class) (*Class, error) {
 	vm.links.open = append(vm.links.open, l)
 	uses, err := vm.loadAncestors(l)
 	if err != nil {
+		if l.relied {
+			vm.failInheritance(displayName(decl.Name) + " with variance dependencies")
+		}
 		vm.links.close(l)
 		return nil, err
 	}

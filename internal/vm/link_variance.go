@@ -210,6 +210,7 @@ func (v *variance) descends(sub, super *bytecode.Class, path []*bytecode.Class) 
 	if c := v.vm.FindClass(sub.Name); c != nil {
 		return c.Is(v.vm.Engine.ClassName(super.Name))
 	}
+	v.vm.links.find(sub.Name).relied = true
 	names := append([]string{sub.Parent}, sub.Interfaces...)
 	if declaresStringable(sub) {
 		names = append(names, "Stringable")

@@ -168,12 +168,12 @@ func (vm *VM) duplicate(o *Object, changes func(*Object)) (*Object, error) {
 	}
 	c, clone := ClassOf(o), vm.copyObject(o)
 	if c.Clone != nil {
-		clone.Flags |= value.ObjectCloning
+		vm.beginCloning(clone)
 		_ = vm.Discard(vm.CallMethod(clone, c.Clone))
 		vm.endCloning(clone)
 	}
 	if changes != nil && vm.exception == nil {
-		clone.Flags |= value.ObjectCloning
+		vm.beginCloning(clone)
 		changes(clone)
 		vm.endCloning(clone)
 	}

@@ -342,6 +342,16 @@ func (vm *VM) noteReinitialized(a *propAccess) {
 	}
 }
 
+// A property without a value needs no second chance.
+func (vm *VM) beginCloning(o *Object) {
+	o.Flags |= value.ObjectCloning
+	for _, p := range ClassOf(o).Layout {
+		if p.Is(bytecode.Readonly) && !o.Slot(p.Index).Exists() {
+			vm.reinitialized = append(vm.reinitialized, reinitialized{o, p})
+		}
+	}
+}
+
 func (vm *VM) endCloning(o *Object) {
 	o.Flags &^= value.ObjectCloning
 	vm.reinitialized = slices.DeleteFunc(vm.reinitialized, func(r reinitialized) bool { return r.o == o })
@@ -486,6 +496,9 @@ func (vm *VM) updateProperty(o *Object, name *String, scope *Class, op bytecode.
 	}
 	next := vm.operate(op, old, operand)
 	if next.IsUndef() {
+		if a := vm.access(o, name, scope, true); isStep(op) && a.p != nil && a.p.Is(bytecode.Readonly) {
+			vm.mayModify(&a, &old) // PHP goes on to the write
+		}
 		return next
 	}
 	vm.Release(vm.writeProperty(o, name, scope, next, strict))

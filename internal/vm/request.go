@@ -79,7 +79,7 @@ func (vm *VM) abandonStack(first *Stack) {
 	}
 	vm.useStack(first)
 	vm.cur, vm.nested, vm.exception, vm.pending.count = nil, 0, nil, 0
-	vm.guards, vm.evaluating, vm.autoload.loading = nil, nil, nil
+	vm.guards, vm.evaluating, vm.announcing, vm.autoload.loading, vm.links.delayed = nil, nil, nil, nil, nil
 	vm.fiber, vm.fibersLocked, vm.gc.Running = nil, 0, false
 	vm.SwapFreeState(value.FreeState{})
 	if vm.life.unclean = true; vm.life.restoreLimit != 0 {

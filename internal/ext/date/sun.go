@@ -51,12 +51,12 @@ func sunCrossing(m *vm.VM, event string, unix, form int64, latitude, longitude, 
 	return m.Str(fmt.Sprintf("%02d:%02d", int(hour), int(60*(hour-math.Trunc(hour))))), nil
 }
 
-//php:func #[\Deprecated(since: '8.1', message: 'use date_sun_info() instead')] date_sunrise(int $timestamp, int $returnFormat = 1, ?float $latitude = null, ?float $longitude = null, ?float $zenith = null, ?float $utcOffset = null): string|int|float|false
+//php:func #[\Deprecated(since: '8.1', message: 'use date_sun_info() instead')] date_sunrise(int $timestamp, int $returnFormat = SUNFUNCS_RET_STRING, ?float $latitude = null, ?float $longitude = null, ?float $zenith = null, ?float $utcOffset = null): string|int|float|false
 func sunrise(m *vm.VM, unix, form int64, latitude, longitude, zenith, utcOffset vm.Opt[float64]) (value.Value, error) {
 	return sunCrossing(m, "sunrise", unix, form, latitude, longitude, zenith, utcOffset)
 }
 
-//php:func #[\Deprecated(since: '8.1', message: 'use date_sun_info() instead')] date_sunset(int $timestamp, int $returnFormat = 1, ?float $latitude = null, ?float $longitude = null, ?float $zenith = null, ?float $utcOffset = null): string|int|float|false
+//php:func #[\Deprecated(since: '8.1', message: 'use date_sun_info() instead')] date_sunset(int $timestamp, int $returnFormat = SUNFUNCS_RET_STRING, ?float $latitude = null, ?float $longitude = null, ?float $zenith = null, ?float $utcOffset = null): string|int|float|false
 func sunset(m *vm.VM, unix, form int64, latitude, longitude, zenith, utcOffset vm.Opt[float64]) (value.Value, error) {
 	return sunCrossing(m, "sunset", unix, form, latitude, longitude, zenith, utcOffset)
 }

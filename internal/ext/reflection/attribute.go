@@ -162,7 +162,7 @@ func (r *attribute) newInstance(m *vm.VM) (*value.Object, error) {
 		_ = m.Throw("Error", "Attribute class %s does not have a constructor, cannot pass arguments", c.DisplayName())
 	case ctor == nil:
 	case !ctor.Is(bytecode.Public):
-		_ = m.Throw("Error", "Attribute constructor of class %s must be public", c.DisplayName())
+		_, _ = m.ConstructorOf(c, nil)
 	default:
 		m.CallFrom(vm.Position{File: r.site.unit.Path, Line: int64(r.decl.Line)}, r.decl.Strict, func() {
 			_ = m.Discard(m.CallRef(&vm.Callable{Func: ctor, This: o}, args))

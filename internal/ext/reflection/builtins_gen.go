@@ -1780,8 +1780,8 @@ func glue_ReflectionGenerator_getFunction(m *vm.VM, f *vm.Frame) value.Value {
 	if vm.StateOf[generator](m, f.This()).ready(m) != nil {
 		return value.Undef
 	}
-	r, err := vm.StateOf[generator](m, f.This()).function(m)
-	return m.Finish(vm.OrElse(r, value.TagObject, value.Null), err)
+	r := vm.StateOf[generator](m, f.This()).function(m)
+	return vm.OrElse(r, value.TagObject, value.Null)
 }
 
 func glue_ReflectionGenerator_getThis(m *vm.VM, f *vm.Frame) value.Value {

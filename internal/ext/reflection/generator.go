@@ -1,6 +1,7 @@
 package reflection
 
 import (
+	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -34,13 +35,10 @@ func (r *generator) construct(m *vm.VM, g *value.Object) { r.hold(m, g.Value()) 
 //php:method ReflectionGenerator public function getExecutingLine(): int
 func (r *generator) line(m *vm.VM) (int, error) {
 	f, err := frameOf(m, r.subject())
-	switch {
-	case err != nil:
+	if err != nil {
 		return 0, err
-	case r.subject().Has(vm.GenRunning):
-		return int(f.Instr().Line), nil
 	}
-	return int(f.Func().Code[f.PC+1].Line), nil
+	return int(f.Instr().Line), nil
 }
 
 //php:method ReflectionGenerator public function getExecutingFile(): string
@@ -66,15 +64,17 @@ func (r *generator) trace(m *vm.VM, flags int64) (*value.Array, error) {
 }
 
 //php:method ReflectionGenerator public function getFunction(): ReflectionFunctionAbstract
-func (r *generator) function(m *vm.VM) (*value.Object, error) {
-	switch f, err := frameOf(m, r.subject()); {
-	case err != nil:
-		return nil, err
-	case f.Closure() != nil:
-		return newFunction(m, f.Func(), f.Closure()), nil
-	default:
-		return (&function{fn: f.Func()}).reflectorOf(m), nil
+func (r *generator) function(m *vm.VM) *value.Object {
+	g := r.subject()
+	switch {
+	case g.Frame() != nil && g.Frame().Closure() != nil:
+		return newFunction(m, g.Func(), g.Frame().Closure())
+	case g.Func().Is(bytecode.Closure): // its variables are gone
+		closure := m.NewClosure(&vm.Callable{Func: g.Func(), Class: g.Func().Scope})
+		defer m.Release(closure.Value())
+		return newFunction(m, g.Func(), closure)
 	}
+	return (&function{fn: g.Func()}).reflectorOf(m)
 }
 
 //php:method ReflectionGenerator public function getThis(): ?object

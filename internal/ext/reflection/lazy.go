@@ -97,35 +97,24 @@ func (r *class) lazyInitializer(m *vm.VM, o *value.Object) (value.Value, error) 
 	return value.Null, r.needInstance(m, o)
 }
 
-// stored gives the declaration by which o stores the property, or nil if it does not.
-func (r *property) stored(o *value.Object) *vm.Property {
-	p := r.p
-	if p != nil && !p.Is(bytecode.Private) {
-		p = vm.ClassOf(o).Property(p.Name.View())
-	}
-	if p == nil || p.Index < 0 {
-		return nil
-	}
-	return p
-}
-
 func (r *property) skipLazy(m *vm.VM, o *value.Object, v value.Value) error {
 	if err := (&class{c: r.class}).needInstance(m, o); err != nil {
 		return err
 	}
-	method, kind := m.Frame().Func().Name.View(), "virtual"
-	real := m.RealInstance(o)
-	switch p := r.stored(real); {
-	case p != nil && vm.ClassOf(o).Handlers.WriteProp != nil:
+	o = m.RealInstance(o)
+	method, kind, owner := m.Frame().Func().Name.View(), "dynamic", r.class
+	switch p := r.effective(o); {
+	case p == nil:
+	case p.Is(bytecode.Static):
+		kind, owner = "static", p.Class
+	case p.Index < 0:
+		kind, owner = "virtual", p.Class
+	case vm.ClassOf(o).Handlers.WriteProp != nil:
 		return fail(m, "Can not use %s on internal class %s", method, vm.ClassOf(o).DisplayName())
-	case p != nil && vm.ClassOf(real).Extends(p.Class):
-		return m.SkipLazy(real, p, v)
-	case r.p == nil:
-		kind = "dynamic"
-	case r.isStatic():
-		kind = "static"
+	default:
+		return m.SkipLazy(o, p, v)
 	}
-	return fail(m, "Can not use %s on %s property %s::$%s", method, kind, r.class.DisplayName(), r.value.View())
+	return fail(m, "Can not use %s on %s property %s::$%s", method, kind, owner.DisplayName(), r.value.View())
 }
 
 //php:method ReflectionProperty public function setRawValueWithoutLazyInitialization(object $object, mixed $value): void
@@ -144,6 +133,6 @@ func (r *property) isLazy(m *vm.VM, o *value.Object) (bool, error) {
 		return false, err
 	}
 	o = m.RealInstance(o)
-	p := r.stored(o)
-	return p != nil && vm.ClassOf(o).Extends(p.Class) && m.Waits(o, p), nil
+	p := r.effective(o)
+	return p != nil && p.Index >= 0 && m.Waits(o, p), nil
 }

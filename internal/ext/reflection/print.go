@@ -187,7 +187,7 @@ func (p *printer) property(prop *vm.Property, in string) {
 	}
 	if p.add("$%s", prop.Name.View()); hasDefault(prop) {
 		p.add(" = ")
-		p.initializer(cmp.Or(prop.Decl.Default, &bytecode.Initializer{Value: value.Null}))
+		p.propertyDefault(prop)
 	}
 	if prop.Hooked() {
 		p.add(" {")
@@ -202,6 +202,17 @@ func (p *printer) property(prop *vm.Property, in string) {
 	p.add(" ]\n")
 }
 
+// propertyDefault shows an expression's value once its class has evaluated it.
+func (p *printer) propertyDefault(prop *vm.Property) {
+	if d := prop.Decl.Default; d != nil && (prop.Is(bytecode.Static) || !p.m.Initialized(prop.Class)) {
+		p.initializer(d)
+		return
+	}
+	v, _ := p.m.DefaultOf(prop)
+	p.literal(v)
+	p.m.Release(v)
+}
+
 func (p *printer) initializer(init *bytecode.Initializer) {
 	if init.Code != nil {
 		p.WriteString(init.Source)
@@ -211,6 +222,10 @@ func (p *printer) initializer(init *bytecode.Initializer) {
 }
 
 func (p *printer) literal(v value.Value) {
+	if v.IsObject() && vm.ClassOf(v.Obj()).Kind != bytecode.KindEnum {
+		p.add("object(%s)", vm.TypeName(v))
+		return
+	}
 	if !v.IsArray() {
 		p.WriteString(p.m.Abbreviate(v, math.MaxInt))
 		return

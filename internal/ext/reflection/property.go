@@ -147,26 +147,36 @@ func (r *property) setValue(m *vm.VM, target, v value.Value) error {
 	return m.WriteStatic(r.p, v)
 }
 
+// effective gives the declaration that the property has in o's class, or nil.
+func (r *property) effective(o *value.Object) *vm.Property {
+	if r.p != nil && r.isPrivate() && vm.ClassOf(o).Extends(r.class) {
+		return r.p
+	}
+	return ownProperty(vm.ClassOf(o), r.value.View())
+}
+
 //php:method ReflectionProperty public function getRawValue(object $object): mixed
 func (r *property) rawValue(m *vm.VM, o *value.Object) (value.Value, error) {
+	p := r.effective(o)
 	switch {
-	case r.needOwner(m, o) != nil || r.isStatic():
+	case r.needOwner(m, o) != nil || p != nil && p.Is(bytecode.Static):
 		return value.Undef, fail(m, "May not use getRawValue on static properties")
-	case r.p == nil:
+	case p == nil || !p.Hooked():
 		return r.getValue(m, o)
 	}
-	return m.ReadRaw(o, r.p), m.Err()
+	return m.ReadRaw(o, p), m.Err()
 }
 
 //php:method ReflectionProperty public function setRawValue(object $object, mixed $value): void
 func (r *property) setRawValue(m *vm.VM, o *value.Object, v value.Value) error {
+	p := r.effective(o)
 	switch {
-	case r.isStatic():
+	case r.isStatic() || p != nil && p.Is(bytecode.Static):
 		return fail(m, "May not use setRawValue on static properties")
-	case r.p == nil:
+	case p == nil || !p.Hooked():
 		return r.setValue(m, o.Value(), v)
 	}
-	return m.WriteRaw(o, r.p, v)
+	return m.WriteRaw(o, p, v)
 }
 
 //php:method ReflectionProperty public function isInitialized(?object $object = null): ~bool
