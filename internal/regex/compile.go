@@ -128,7 +128,7 @@ func saveInst(r int32, logged bool) inst {
 
 func (c *compiler) node(n *node, s scope) {
 	if c.visited++; len(c.prog) > maxProgram || c.visited > 16*maxProgram {
-		fail("regular expression is too large", 0)
+		fail(errTooLarge, 0)
 	}
 	switch n.kind {
 	case nodeSequence:

@@ -162,6 +162,9 @@ func (m *Matcher) Group(n int) (start, end int) {
 	return m.regs[2*n], end
 }
 
+// Bounds lends the start and end of each group in turn. Where an end is negative, the start means nothing.
+func (m *Matcher) Bounds() []int { return m.regs[:2*m.re.groups] }
+
 // Count returns one more than the number of the last group that took part in the last match.
 func (m *Matcher) Count() int {
 	n := m.re.groups

@@ -10,7 +10,10 @@ const (
 	maxNesting    = 250
 	maxCount      = 65535 // of a quantifier, and of groups
 	maxNameLength = 128
+	maxItems      = 1 << 16 // PCRE2 compiles each to at least a byte, and refuses more bytes than this
+	maxRanges     = 1 << 22 // in all sets together
 
+	errTooLarge      = "regular expression is too large"
 	errMissingParen  = "missing closing parenthesis"
 	errNoSuchGroup   = "reference to non-existent subpattern"
 	errBadVerb       = "(*VERB) not recognized or malformed"
@@ -21,13 +24,14 @@ const (
 
 type parser struct {
 	*tree
-	pos        int
-	mode       Flags // the options in force at pos
-	lastGroup  int
-	depth      int
-	lookDepth  int
-	quoting    bool // inside \Q...\E
-	bsrAnyCRLF bool
+	pos           int
+	mode          Flags // the options in force at pos
+	lastGroup     int
+	depth         int
+	lookDepth     int
+	items, ranges int
+	quoting       bool // inside \Q...\E
+	bsrAnyCRLF    bool
 }
 
 func parse(pattern string, flags Flags) *tree {
@@ -242,6 +246,9 @@ func (p *parser) branch() *node {
 	var items []*node
 	repeatable := false
 	for p.skipIgnored(); p.more(); p.skipIgnored() {
+		if p.items++; p.items > maxItems || p.ranges > maxRanges {
+			fail(errTooLarge, 0)
+		}
 		if p.quoting {
 			items, repeatable = append(items, p.literal(p.next())), true
 			continue

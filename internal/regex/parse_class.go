@@ -35,7 +35,7 @@ func (p *parser) setNode(set ucd.Set) *node {
 			set = append(set[:n-1:n-1], ucd.Range{Lo: set[n-1].Lo, Hi: 0xFF})
 		}
 	}
-	if len(set) == 1 && set[0].Lo == set[0].Hi {
+	if p.ranges += len(set); len(set) == 1 && set[0].Lo == set[0].Hi {
 		return charNode(set[0].Lo)
 	}
 	return &node{kind: nodeSet, set: set}

@@ -86,6 +86,14 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestHugePatternsAreRefused(t *testing.T) {
+	for _, pattern := range []string{strings.Repeat("a", 1<<20), strings.Repeat(`\W`, 20000), `(?:(?:(?:ab){999}){999}){999}`, `(?:(?:(?:){9999}){9999}){9999}`} {
+		if _, err := Compile(pattern, UTF|UCP); err == nil || !strings.HasPrefix(err.Error(), errTooLarge) {
+			t.Errorf("%.30s: got %v", pattern, err)
+		}
+	}
+}
+
 func TestFindDoesNotAllocate(t *testing.T) {
 	re := mustCompile(t, `(\w+)@((?:\w+\.)+)(?1)`)
 	var m Matcher

@@ -4,8 +4,8 @@ A pattern gives the same results once it is machine code, and a changed subject 
 <?php
 $total = 0;
 for ($i = 0; $i < 5000; $i++) {
-    preg_match('/^(\w+)@(?:(\d+)|[a-z]+)\.(?i:org)$/', "box$i@" . ($i % 2 ? $i : 'mail') . '.Org', $m);
-    $total += strlen($m[1]) + (int) ($m[2] ?? 0);
+    preg_match('/^(?<user>\w+)@(?:(\d+)|[a-z]+)\.(?i:org)$/', "box$i@" . ($i % 2 ? $i : 'mail') . '.Org', $m);
+    $total += strlen($m['user']) + (int) ($m[2] ?? 0);
 }
 echo $total, "\n";
 $text = str_repeat('é', 200);

@@ -26,6 +26,19 @@ func (s *scan) piece(start, end int, flags int64) value.Value {
 	return v
 }
 
+// capture is piece for a pair from Matcher.Bounds.
+func (s *scan) capture(start, end int, flags int64) value.Value {
+	switch size := end - start; {
+	case end < 0:
+		start = -1
+	case size > 1 && size < len(s.text) && flags&PREG_OFFSET_CAPTURE == 0:
+		text := s.vm.AllocString(size)
+		copy(text.Bytes(), s.text[start:end])
+		return text.Value()
+	}
+	return s.piece(start, end, flags)
+}
+
 func (s *scan) group(n int, flags int64) value.Value {
 	start, end := s.matcher.Group(n)
 	return s.piece(start, end, flags)
@@ -38,13 +51,23 @@ func (s *scan) groups(flags int64) *value.Array {
 	if flags&PREG_UNMATCHED_AS_NULL != 0 {
 		count = p.re.Groups()
 	}
+	bounds := s.matcher.Bounds()
 	if p.names == nil && !p.re.HasMarks() {
 		a, slots := m.AllocList(count)
+		clear(slots) // in case memory runs out midway
 		for i := range slots {
-			slots[i] = value.Null // in case memory runs out midway
+			slots[i] = s.capture(bounds[2*i], bounds[2*i+1], flags)
 		}
-		for i := range slots {
-			slots[i] = s.group(i, flags)
+		return a
+	}
+	if shape := p.shapeOf(m, count); shape != nil {
+		a, pos := m.Dup(shape), 0
+		for i, name := range p.names {
+			v := s.capture(bounds[2*i], bounds[2*i+1], flags)
+			if name != nil {
+				*a.SlotAt(pos), pos = v.Retain(), pos+1
+			}
+			*a.SlotAt(pos), pos = v, pos+1
 		}
 		return a
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tusker-php/tusker/internal/regex"
 	"github.com/tusker-php/tusker/internal/value"
@@ -17,6 +18,9 @@ type Pattern struct {
 	re     *regex.Regexp
 	names  []*value.String // frozen, by group; nil where there is no name, or if none has one
 	named  int
+
+	fullMatches atomic.Int32
+	shape       atomic.Pointer[value.Array]
 }
 
 type recentPattern struct {
@@ -60,6 +64,29 @@ func (st *state) compile(m *vm.VM, source *value.String) *Pattern {
 }
 
 func (p *Pattern) size() int { return len(p.source) + p.re.Size() }
+
+// shapeOf gives a frozen array with the keys of a match of count groups, which is quicker to copy than to build.
+// As it is never freed, only a much used pattern has one, and only for matches with every group.
+func (p *Pattern) shapeOf(m *vm.VM, count int) *value.Array {
+	const worthKeeping = 1000
+	if count != len(p.names) || p.re.HasMarks() {
+		return nil
+	}
+	if p.fullMatches.Load() < worthKeeping && p.fullMatches.Add(1) == worthKeeping {
+		a := m.NewMap(count + p.named)
+		for i, name := range p.names {
+			if name != nil {
+				m.Slot(a, name.Value())
+			}
+			m.Slot(a, value.Int(i))
+		}
+		if a.Len() == count+p.named { // no two groups share a name
+			p.shape.Store(value.Freeze(a.Value()).Arr())
+		}
+		m.ReleaseArray(a)
+	}
+	return p.shape.Load()
+}
 
 func remember(p *Pattern) {
 	cache.Lock()
