@@ -11,6 +11,7 @@ import (
 
 func main() {
 	signal.Ignore(syscall.SIGPIPE) // a script sees a closed pipe as a failed write
+	paceCollector()
 	stop := startProfile()
 	status := cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 	stop()

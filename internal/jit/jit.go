@@ -45,6 +45,7 @@ type Counts struct {
 type config struct {
 	warmup                       int32
 	callThreshold, loopThreshold int64
+	patience                     int64 // failed guards before a region is first dropped
 	optimize, foreground, verify bool
 	debug                        string
 }
@@ -58,9 +59,9 @@ func Install(e *vm.Engine, log io.Writer) {
 	if mode = vm.Lower(mode); set && !vm.ParseBool(mode) && mode != "tracing" && mode != "function" || !backend.Available() {
 		return
 	}
-	c := config{warmup: 24, callThreshold: 400, loopThreshold: 1000, optimize: true, debug: e.Settings["tusker.jit_debug"]}
+	c := config{warmup: 24, callThreshold: 2500, loopThreshold: 3000, patience: 16, optimize: true, debug: e.Settings["tusker.jit_debug"]}
 	if vm.ParseBool(e.Settings["tusker.jit_eager"]) {
-		c.warmup, c.callThreshold, c.loopThreshold, c.foreground, c.verify = 0, 1, 1, true, true
+		c.warmup, c.callThreshold, c.loopThreshold, c.patience, c.foreground, c.verify = 0, 1, 1, 3, true, true
 	}
 	c.optimize = e.Settings["tusker.jit_tier"] != "baseline"
 	if c.shows("perf") {

@@ -128,7 +128,7 @@ func (c *Compiler) optimize(j job) {
 	defer c.queue.Unlock()
 	h := p.Policy.(*history)
 	// Patience grows fast, so a region is compiled only a few times however it behaves.
-	r.patience.Store(3 << min(h.compiles+h.compiles/2, 40))
+	r.patience.Store(c.config.patience << min(h.compiles+h.compiles/2, 40))
 	h.compiles++
 	if p == p.Unit.Call {
 		p.Unit.Func.Entry.Store(r.Entry)
@@ -175,7 +175,7 @@ func (r *region) invalidate() {
 	defer c.queue.Unlock()
 	p.Policy.(*history).busy = false
 	p.Target.Store(0)
-	p.Countdown.Store(c.config.callThreshold / 2)
+	p.Countdown.Store(c.config.callThreshold)
 	if p == p.Unit.Call {
 		p.Unit.Func.Entry.Store(p.Unit.Entry)
 	}

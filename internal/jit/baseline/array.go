@@ -40,13 +40,18 @@ func (c *compiler) readDim() bool {
 	return true
 }
 
+// inHeap loads an element or a property, and notes if it is behind a reference.
+func (c *compiler) inHeap(mem lir.Operand) fast.Val {
+	return c.Dereferenced(fast.At(mem, profile.Everything), func() { c.flag(profile.Refs) })
+}
+
 // fetched makes the value in a slot the result of a read or of isset().
 func (c *compiler) fetched(mem lir.Operand, mayLack bool, release ...fast.Val) {
 	want := profile.Any
 	if mayLack {
 		want |= profile.Undef
 	}
-	v := c.Unless(c.Loaded(fast.At(mem, profile.Everything)), want, c.otherwise())
+	v := c.Unless(c.inHeap(mem), want, c.otherwise())
 	if mayLack {
 		c.Move(v.Tag, c.Select(lir.Eq, v.Tag, zero, lir.Imm(value.TagNull), v.Tag))
 		v.Type = profile.Any
@@ -96,8 +101,9 @@ func (c *compiler) writeDim() bool {
 		c.finish(c.holdAs(in.B, key))
 		return true
 	}
-	old := c.Unless(c.Loaded(fast.At(lir.Mem(element, 0), profile.Everything)), profile.Any, c.otherwise())
+	old := c.Loaded(fast.At(lir.Mem(element, 0), profile.Everything))
 	c.record(vm.OffSiteR, old)
+	old = c.Unless(old, profile.Any, c.otherwise())
 	c.replace(lir.Mem(element, 0), old, v, c.holdAs(in.B, key))
 	return true
 }
@@ -156,7 +162,7 @@ func (c *compiler) iterNext() bool {
 		c.Move(key.Tag, stored.Tag)
 	}
 	c.Bind(found)
-	v := c.Unless(c.Loaded(fast.At(lir.Mem(element, 0), profile.Everything)), profile.Any, c.otherwise())
+	v := c.Unless(c.inHeap(lir.Mem(element, 0)), profile.Any, c.otherwise())
 	c.Move(state, c.Add(pos, one))
 	c.iterated(key, v)
 	c.Cold(func() {

@@ -197,7 +197,7 @@ func (c *compiler) point(p *Point) {
 
 func (c *compiler) instruction(in *bytecode.Instr) {
 	c.in, c.site, c.slow = in, c.fn.Site(in.PC), 0
-	// The branch that a comparison has already taken is reached only from Go.
+	// The branch that a comparison has already taken is reached only from its rare cases.
 	fused := !c.Open() && !c.starts[in.PC] && (in.Op == bytecode.JumpIf || in.Op == bytecode.JumpUnless)
 	if fused {
 		defer c.EndCold(c.BeginCold())
@@ -209,8 +209,11 @@ func (c *compiler) instruction(in *bytecode.Instr) {
 		}
 		c.Update(lir.Add, c.siteField(vm.OffSiteCount).U32(), one)
 	}
-	if fused || !c.emit() {
+	if !c.emit() {
 		c.inGo()
+	}
+	if fused && c.Open() {
+		c.Jump(c.next())
 	}
 	if c.slow != 0 {
 		c.Cold(func() {
@@ -235,7 +238,7 @@ func (c *compiler) emit() bool {
 	case bytecode.Free:
 		c.finish(c.hold(c.in.A))
 		return true
-	case bytecode.Add, bytecode.Sub, bytecode.Mul, bytecode.Mod, bytecode.BitAnd, bytecode.BitOr, bytecode.BitXor,
+	case bytecode.Add, bytecode.Sub, bytecode.Mul, bytecode.Div, bytecode.Mod, bytecode.BitAnd, bytecode.BitOr, bytecode.BitXor,
 		bytecode.ShiftLeft, bytecode.ShiftRight:
 		return c.arithmetic()
 	case bytecode.Equal, bytecode.NotEqual, bytecode.Less, bytecode.LessEqual:

@@ -216,6 +216,6 @@ func (c *compiler) nextOfGenerator() {
 		c.Branch(lir.Eq, fast.Field(vm.OffException), zero, c.labels[in.Target])
 		c.TailJump(c.runtime.afterCall, zero, zero)
 	})
-	c.iterated(c.Loaded(fast.At(genSlot(leaf, vm.GenKey), profile.Any)), c.Dereferenced(fast.At(genSlot(leaf, vm.GenValue), profile.Any|profile.Ref)))
+	c.iterated(c.Loaded(fast.At(genSlot(leaf, vm.GenKey), profile.Any)), c.Dereferenced(fast.At(genSlot(leaf, vm.GenValue), profile.Any|profile.Ref), nil))
 	c.Jump(c.next())
 }

@@ -115,17 +115,18 @@ func (c *compiler) writeProp() bool {
 	}
 	mem, m := c.property(c.Load(o.Bits))
 	old := fast.Val{Bits: mem, Tag: c.Load(fast.TagAt(mem)), Type: profile.Any | profile.Uninit}
+	if in.Op != bytecode.UpdateProp {
+		c.record(vm.OffSiteR, old)
+	}
 	c.Branch(lir.TestZero|lir.W32, old.Tag, m.overwrite(), c.otherwise())
 	switch in.Op {
 	case bytecode.PropPlace:
-		c.record(vm.OffSiteR, old)
 		c.define(fast.Typed(c.Lea(mem), profile.Pointer))
 	case bytecode.UpdateProp:
 		c.updateAt(mem, vm.OffSiteR)
 	default:
 		v := c.Loaded(c.expect(in.C, profile.Any))
 		c.unlessAccepted(v, m.accept(), m.acceptClass())
-		c.record(vm.OffSiteR, old)
 		c.replace(mem, old, v)
 	}
 	return true

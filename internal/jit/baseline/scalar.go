@@ -50,22 +50,49 @@ func (c *compiler) intResult(op bytecode.Op, x, y lir.Operand) lir.Operand {
 	return c.Binary(fast.IntOps[op], x, y)
 }
 
-func (c *compiler) arithmetic() bool {
-	if !c.possible(profile.Int, c.in.A, c.in.B) {
-		return false
+// intOperands gives A and B if both are ints. The case of floats is complete by then.
+func (c *compiler) intOperands() (a, b fast.Val, ok bool) {
+	in := c.in
+	inInts := in.Op != bytecode.Div && c.possible(profile.Int, in.A, in.B)
+	if fast.FloatOps[in.Op] == 0 && fast.FloatConds[in.Op] == 0 || !c.possible(profile.Number, in.A, in.B) {
+		if inInts {
+			a, b = c.expect(in.A, profile.Int), c.expect(in.B, profile.Int)
+		}
+		return a, b, inInts
 	}
-	a, b := c.expect(c.in.A, profile.Int), c.expect(c.in.B, profile.Int)
-	c.define(fast.Typed(c.intResult(c.in.Op, a.Bits, b.Bits), profile.Int))
-	return true
+	inGo, floats := c.otherwise(), c.NewLabel()
+	c.Detour(floats, c.next(), func() {
+		x, y := c.operand(in.A), c.operand(in.B)
+		result := c.InFloats(in.Op, x, y)
+		c.Branch(lir.Eq|lir.W32, result.Tag, zero, inGo)
+		c.record(vm.OffSiteA, x)
+		c.record(vm.OffSiteB, y)
+		c.define(result)
+	})
+	c.slow = floats
+	if inInts {
+		a, b = c.expect(in.A, profile.Int), c.expect(in.B, profile.Int)
+	} else {
+		c.Jump(floats)
+	}
+	c.slow = inGo
+	return a, b, inInts
+}
+
+func (c *compiler) arithmetic() bool {
+	a, b, ok := c.intOperands()
+	if ok {
+		c.define(fast.Typed(c.intResult(c.in.Op, a.Bits, b.Bits), profile.Int))
+	}
+	return ok || !c.Open()
 }
 
 func (c *compiler) compare() bool {
-	if !c.possible(profile.Int, c.in.A, c.in.B) {
-		return false
+	a, b, ok := c.intOperands()
+	if ok {
+		c.decide(fast.IntConds[c.in.Op], a.Bits, b.Bits)
 	}
-	a, b := c.expect(c.in.A, profile.Int), c.expect(c.in.B, profile.Int)
-	c.decide(fast.IntConds[c.in.Op], a.Bits, b.Bits)
-	return true
+	return ok || !c.Open()
 }
 
 func (c *compiler) identical() bool {

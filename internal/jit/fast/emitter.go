@@ -207,10 +207,14 @@ func (e *Emitter) Slot(s vm.Slot) lir.Operand { return lir.Mem(e.Load(Field(vm.O
 // memory limit: a pc of the frame, or a number that the compiler chose.
 func (e *Emitter) Locate(where uint32) { e.Move(Field(vm.OffWhere).U32(), lir.Imm(where)) }
 
-// Dereferenced loads a value, looking through any reference.
-func (e *Emitter) Dereferenced(v Val) Val {
+// Dereferenced loads a value, looking through any reference. On that path it
+// calls found, if that is not nil.
+func (e *Emitter) Dereferenced(v Val, found func()) Val {
 	bits, tag := e.Load(v.Bits), e.Load(v.Tag)
 	e.Rarely(lir.Eq|lir.W32, tag, lir.Imm(value.TagRef), func() {
+		if found != nil {
+			found()
+		}
 		e.Move(tag, TagAt(lir.Mem(bits, value.OffRefVal)))
 		e.Move(bits, lir.Mem(bits, value.OffRefVal))
 	})

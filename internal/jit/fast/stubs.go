@@ -3,6 +3,7 @@ package fast
 import (
 	"sync"
 
+	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/jit/backend"
 	"github.com/tusker-php/tusker/internal/jit/lir"
 	"github.com/tusker-php/tusker/internal/jit/native"
@@ -27,6 +28,8 @@ type Stubs struct {
 
 	moreIDs, newObject, findMember lir.Operand
 	truth, identical               lir.Operand
+
+	inFloats [bytecode.NumOps]lir.Operand
 
 	// Missing is the address of an undefined slot, which lookups give for no element.
 	Missing lir.Operand
@@ -70,6 +73,7 @@ var Shared = sync.OnceValue(func() *Stubs {
 	} {
 		*stub.address = s.Compile(stub.name, lir.Stub, stub.emit)
 	}
+	s.compileOperators()
 	return s
 })
 

@@ -134,6 +134,8 @@ func (b *builder) overwritable(p place, seen uint16, like typ) val {
 	}
 	want := b.guessLoosely(seen, old, allowed)
 	switch {
+	case p.slot < 0 && typ(seen).May(profile.Ref): // what was behind it is not on record
+		want = allowed
 	case p.slot >= 0 && !old.typ.May(profile.Ref):
 		return old
 	case !want.May(profile.Counted) && (p.slot >= 0 || want != like): // only an unchanged tag makes an exact type worth a guess
@@ -144,10 +146,13 @@ func (b *builder) overwritable(p place, seen uint16, like typ) val {
 	return b.narrow(old, want)
 }
 
+// metRef reports whether the element or property that a site writes may be a reference.
+func (b *builder) metRef() bool { return b.wide() || typ(b.site.R).May(profile.Ref) }
+
 // pastRef follows a reference in an element or an untyped property, where one may be.
 func (b *builder) pastRef(p place) place {
 	m := p.member
-	if p.slot >= 0 || p.ref != nil || !b.wide() || m.record != nil || m.Member != nil && (m.Prop.Check != nil || !m.updatable()) {
+	if p.slot >= 0 || p.ref != nil || !b.metRef() || m.record != nil || m.Member != nil && (m.Prop.Check != nil || !m.updatable()) {
 		return p
 	}
 	v := b.held(p)

@@ -10,8 +10,6 @@ import (
 	"github.com/tusker-php/tusker/internal/vm"
 )
 
-var floatConds = [bytecode.NumOps]lir.Cond{bytecode.Equal: lir.FEq, bytecode.Less: lir.FLt, bytecode.LessEqual: lir.FLe}
-
 const nullOrBool = profile.Null | profile.Bool
 
 // comparison builds ==, ===, <, <= and their negations.
@@ -43,7 +41,7 @@ func (b *builder) compareNumbers(op bytecode.Op, x, y val) (hir.Test, bool) {
 	if x.typ == profile.Int && y.typ == profile.Int {
 		return inInts(), true
 	}
-	inFloats := hir.Test{Cond: floatConds[op], X: b.float(x), Y: b.float(y)}
+	inFloats := hir.Test{Cond: fast.FloatConds[op], X: b.float(x), Y: b.float(y)}
 	if x.typ == profile.Float || y.typ == profile.Float {
 		return inFloats, true
 	}

@@ -45,8 +45,7 @@ func (b *builder) iterNext() bool {
 		b.guardCase(b.test(lir.Eq, listLen, 0), profile.Listed)
 		inHash, end = b.always(true), hashLen
 	}
-	if b.saw(profile.Slow) || b.wide() { // holes or references
-		profile.Set(b.site, profile.Refs)
+	if b.saw(profile.Slow) || b.wide() { // there may be holes
 		pos = b.pure("seek", hir.Headers|hir.Elements.Tags(), func(e emitter, a operands) lir.Operand { return e.Seek(a[0], a[1]) }, a.bits, pos)
 	}
 	b.fork(hir.Test{Cond: lir.AboveEq, X: pos, Y: end}, func() { b.goTo(in.Target) }, func() {

@@ -343,7 +343,7 @@ func (b *builder) propPlace() bool {
 	}
 	allowed := profile.Array | profile.Object
 	if m := p.member.Member; m != nil {
-		if allowed &= typ(m.Overwrite); allowed.May(profile.Array) && b.wide() {
+		if allowed &= typ(m.Overwrite); allowed.May(profile.Array) && b.metRef() {
 			allowed |= profile.Ref // which has its own record of the type
 		}
 	}

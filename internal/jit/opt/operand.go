@@ -53,7 +53,7 @@ func (b *builder) dereferenced(v val) val {
 	}
 	return b.pair(b.macroWithExit(hir.Macro{Name: "deref", Reads: hir.RefCells | hir.RefCells.Tags(), Pure: true}, nil,
 		func(e emitter, a operands, _ lir.Label) (bits, tag lir.Operand) {
-			inner := e.Dereferenced(lowered(a, v.typ))
+			inner := e.Dereferenced(lowered(a, v.typ), nil)
 			return inner.Bits, inner.Tag
 		}, b.words(v)...), v.typ&^profile.Ref|profile.Any)
 }
@@ -172,7 +172,7 @@ func (b *builder) fetched(v val, mayLack bool) bool {
 	switch in := b.in; {
 	case in.Op < bytecode.Isset || in.Op > bytecode.IssetVar:
 		return b.result(b.copyOf(b.orNull(b.loaded(v, allowed, 0))))
-	case b.wide():
+	case b.wide() || b.saw(profile.Refs):
 		v = b.dereferenced(v)
 	}
 	return b.issetResult(b.narrow(v, allowed))

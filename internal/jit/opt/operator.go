@@ -11,8 +11,6 @@ import (
 	"github.com/tusker-php/tusker/internal/value"
 )
 
-var floatOps = [bytecode.NumOps]lir.Op{bytecode.Add: lir.FAdd, bytecode.Sub: lir.FSub, bytecode.Mul: lir.FMul, bytecode.Div: lir.FDiv}
-
 func (b *builder) binaryOp() bool {
 	in := b.in
 	x, ok := b.read(in.A, profile.Any)
@@ -64,7 +62,7 @@ func (b *builder) arithmetic(op bytecode.Op, x, y val) (val, bool) {
 		return b.order(x, y)
 	case op == bytecode.Pow:
 		return b.power(x, y)
-	case floatOps[op] == 0:
+	case fast.FloatOps[op] == 0:
 		if !ints {
 			return val{}, false
 		}
@@ -76,7 +74,7 @@ func (b *builder) arithmetic(op bytecode.Op, x, y val) (val, bool) {
 	if op == bytecode.Div {
 		b.guard(hir.Test{Cond: lir.FNe, X: divisor, Y: b.g.Float(0)})
 	}
-	inFloats := b.binary(floatOps[op], b.float(x), divisor)
+	inFloats := b.binary(fast.FloatOps[op], b.float(x), divisor)
 	if x.typ == profile.Float || y.typ == profile.Float {
 		return b.floatVal(inFloats), true
 	}

@@ -81,9 +81,7 @@ type Flag uint16
 const (
 	Hashed    Flag = 1 << iota // an int key was not within a list, or foreach met a hash
 	Listed                     // foreach met a list
-	Inserted                   // a write added its key
 	Shared                     // a write had to copy its array or string
-	Holes                      // foreach met a hole
 	Refs                       // an element or a property held a reference
 	Destructs                  // a release needed Go, as for a destructor
 	Overflows                  // int arithmetic did not give an int
