@@ -296,6 +296,9 @@ func (h *Heap) Dup(a *Array) *Array {
 	}
 	d := h.allocArray(size)
 	d.listLen, d.hashLen, d.holes, d.pointer, d.next = a.listLen, a.hashLen, a.holes, a.pointer, a.next
+	if int(d.pointer) >= d.End() { // as in PHP, a copy starts again
+		d.pointer = 0
+	}
 	d.setRoom()
 	if a.isHash() {
 		_, index := vectorBytes(size)

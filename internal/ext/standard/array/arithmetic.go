@@ -93,7 +93,7 @@ func extreme(m *vm.VM, best value.Value, rest []value.Value, sign int) (value.Va
 	if len(rest) == 1 && !(best.IsInt() && rest[0].IsInt()) && m.Frame().Flags&vm.Dynamic == 0 {
 		// PHP's direct calls with two arguments break ties and treat NAN in their own way.
 		second := m.Compare(best, rest[0]) >= 0 != (sign > 0)
-		if best.Is(value.TagNumber) && rest[0].Is(value.TagNumber) && math.IsNaN(best.Number()-rest[0].Number()) {
+		if best.Is(value.TagNumber) && rest[0].Is(value.TagNumber) && (math.IsNaN(best.Number()) || math.IsNaN(rest[0].Number())) {
 			second = true
 		}
 		if second {

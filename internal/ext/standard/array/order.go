@@ -105,12 +105,11 @@ func plainUserOrder(fn *vm.Callable) order {
 }
 
 // userOrder also makes sense of a callback that answers "is a greater?" with a bool.
-func userOrder(fn *vm.Callable) order {
-	warned := false
+func userOrder(fn *vm.Callable, warned *bool) order {
 	return func(m *vm.VM, a, b value.Value) int {
 		result, _ := m.Call(fn, a, b)
-		if result.Is(value.TagBool) && !warned {
-			warned = true
+		if result.Is(value.TagBool) && !*warned {
+			*warned = true
 			m.Deprecate("Returning bool from comparison function is deprecated, return an integer less than, equal to, or greater than zero")
 		}
 		if result.IsFalse() {

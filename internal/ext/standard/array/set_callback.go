@@ -18,6 +18,7 @@ const (
 // for the values, then for the keys.
 func userSet(m *vm.VM, a *value.Array, rest []value.Value, intersect bool, keys, values matching) (*value.Array, error) {
 	var orders [2]order
+	var warned bool
 	others := rest[:max(len(rest)-int(keys/byCallback+values/byCallback), 0)]
 	arg := len(others)
 	for i, how := range [...]matching{values, keys} {
@@ -31,7 +32,9 @@ func userSet(m *vm.VM, a *value.Array, rest []value.Value, intersect bool, keys,
 		if arg++; problem != "" {
 			return nil, m.ArgError("TypeError", arg+1, "must be a valid callback, %s", problem)
 		}
-		orders[i] = plainUserOrder(&fn)
+		if orders[i] = userOrder(&fn, &warned); keys == builtIn {
+			orders[i] = plainUserOrder(&fn)
+		}
 	}
 	for i, other := range others {
 		if !other.IsArray() {
@@ -139,7 +142,7 @@ func (g *merger) intersect() *value.Array {
 			g.stepGroup(true)
 			continue
 		}
-		for g.step(false); !g.first.done() && (lacking.done() || g.compare(g.first, *lacking) < 0); {
+		for g.step(false); !g.first.done() && (lacking.done() || g.keys == nil && g.compare(g.first, *lacking) < 0); {
 			g.step(false)
 		}
 	}

@@ -84,7 +84,7 @@ type Sort struct {
 func (s Sort) Apply(m *vm.VM, a *value.Array) *value.Array {
 	c := column{array: a, keys: s.ByKey, descending: s.Descending, flags: normalFlags(s.Flags)}
 	if s.Callback != nil {
-		c.user = userOrder(s.Callback)
+		c.user = userOrder(s.Callback, new(bool))
 	}
 	var w workspace
 	entries := w.entries(m, a)
@@ -183,6 +183,7 @@ func arrayMultisort(m *vm.VM, first value.Value, rest []value.Value) error {
 			for _, e := range entries {
 				carry(m, sorted, a, e.pos, false)
 			}
+			sorted.SetNextKey(int64(a.Len()))
 			replace(m, arg.Target(), sorted)
 		}
 		m.ReleaseArray(a)

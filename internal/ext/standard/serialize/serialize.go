@@ -51,7 +51,7 @@ func unserialize(m *vm.VM, data string, options *value.Array) (value.Value, erro
 	}
 	slot := d.Decode()
 	switch {
-	case slot == nil && m.Exception() == nil:
+	case slot == nil && m.Exception() == nil && data != "":
 		m.Warn("Error at offset %d of %d bytes", d.Offset, len(data))
 		fallthrough
 	case slot == nil:
