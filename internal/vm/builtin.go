@@ -267,7 +267,7 @@ func (vm *VM) checkBuiltinArgs(f *Frame, fn *Func, passed int) bool {
 		return vm.wrongArgCount(fn, passed)
 	}
 	for i, v := range f.Slots(passed) {
-		if c := fn.Checks[min(i, fn.NumParams)]; (v.IsUndef() || c != nil && !v.Is(c.Tags)) && !vm.checkBuiltinArg(f, i) {
+		if c := fn.Checks[min(i, fn.NumParams)]; (v.IsUndef() || c != nil && !v.Deref().Is(c.Tags)) && !vm.checkBuiltinArg(f, i) {
 			return false
 		}
 	}

@@ -9,6 +9,13 @@ import (
 // here lends the current key and slot. The slot is nil at the end.
 func (w *wrapper) here() (value.Value, *value.Value) {
 	t := w.table()
+	if t.owner == nil {
+		a := t.root.backing.Arr()
+		if w.pos = a.Seek(w.pos); w.pos >= a.End() {
+			return value.Null, nil
+		}
+		return a.KeyAt(w.pos), a.SlotAt(w.pos)
+	}
 	w.pos = t.seek(w.pos)
 	return t.at(w.pos)
 }

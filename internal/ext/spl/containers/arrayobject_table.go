@@ -112,11 +112,8 @@ func (t table) at(pos int) (value.Value, *value.Value) {
 	return value.Null, nil
 }
 
-// seek gives the first position from pos on that has a public element or is past the end.
+// seek gives an object's first position from pos on that has a public element or is past the end.
 func (t table) seek(pos int) int {
-	if t.owner == nil {
-		return t.array().Seek(pos)
-	}
 	for ; ; pos++ {
 		if key, slot := t.at(pos); slot == nil || slot.Exists() && !isMangled(key) {
 			return pos

@@ -179,8 +179,9 @@ func decodeWith(m *vm.VM, data string, read func(*serialize.Decoder) bool) error
 	}
 	d := serialize.NewDecoder(m, data)
 	ok := read(d)
+	offset := d.Offset
 	if d.Close(); !ok && m.Exception() == nil {
-		return m.Throw("UnexpectedValueException", "Error at offset %d of %d bytes", d.Offset, len(data))
+		return m.Throw("UnexpectedValueException", "Error at offset %d of %d bytes", offset, len(data))
 	}
 	return m.Err()
 }

@@ -45,6 +45,7 @@ type heap struct {
 	width, n        int           // an element has width slots: what is compared, then a priority queue's data
 	flags           int64
 	custom          *vm.Func
+	tags            value.Tag // of all that was ever compared
 	least           bool
 	busy, corrupted bool
 }
@@ -73,16 +74,48 @@ func (h *heap) order(m *vm.VM, a, b value.Value) int {
 	return m.Compare(a, b)
 }
 
-// below reports whether a belongs below b, with ints kept out of the slow path.
-func (h *heap) below(m *vm.VM, a, b value.Value) bool {
-	if a.Tag()|b.Tag() != value.TagInt || h.custom != nil {
-		return h.order(m, a, b) < 0
-	}
+// flip gives the bits that, flipped in ints, put the greatest of them on top.
+func (h *heap) flip() int64 {
 	if h.least {
-		a, b = b, a
+		return -1
 	}
-	return a.Int() < b.Int()
+	return 0
 }
+
+// raiseInt makes room for an int in a heap of ints, from element i up.
+func (h *heap) raiseInt(i int, rank int64) int {
+	slots, shift, flip := h.slots, uint(h.width-1)&1, h.flip()
+	for i > 0 {
+		parent := (i - 1) >> 1
+		if slots[parent<<shift].Int()^flip >= rank^flip {
+			break
+		}
+		slots[i<<shift], slots[i<<shift+int(shift)] = slots[parent<<shift], slots[parent<<shift+int(shift)]
+		i = parent
+	}
+	return i
+}
+
+// sinkInt makes room for an int in a heap of ints, from the top down.
+func (h *heap) sinkInt(parents int, rank int64) (i int) {
+	slots, shift, flip := h.slots, uint(h.width-1)&1, h.flip()
+	for i < parents {
+		child, step := 2*i+1, 0
+		left, right := slots[child<<shift].Int()^flip, slots[(child+1)<<shift].Int()^flip
+		if left < right {
+			step = 1 // with no branch, which would be a coin toss
+		}
+		if child += step; rank^flip >= max(left, right) {
+			break
+		}
+		slots[i<<shift], slots[i<<shift+int(shift)] = slots[child<<shift], slots[child<<shift+int(shift)]
+		i = child
+	}
+	return i
+}
+
+// plain reports whether the elements are ints in their natural order.
+func (h *heap) plain() bool { return h.tags == value.TagInt && h.custom == nil }
 
 func (h *heap) move(to, from int) {
 	h.slots[to*h.width] = take(&h.slots[from*h.width])
@@ -109,8 +142,12 @@ func (h *heap) add(m *vm.VM, rank, data value.Value) error {
 		m.Release(h.resize(m, max(2*h.n, 16)*h.width, 0))
 	}
 	i := h.n
-	for h.busy = true; i > 0 && h.below(m, h.slots[(i-1)/2*h.width], rank); i = (i - 1) / 2 {
-		h.move(i, (i-1)/2)
+	if h.tags |= rank.Tag(); h.plain() {
+		i = h.raiseInt(i, rank.Int())
+	} else {
+		for h.busy = true; i > 0 && h.order(m, h.slots[(i-1)/2*h.width], rank) < 0; i = (i - 1) / 2 {
+			h.move(i, (i-1)/2)
+		}
 	}
 	if h.slots[i*h.width] = rank.Retain(); h.width == 2 {
 		h.slots[2*i+1] = data.Retain()
@@ -129,20 +166,15 @@ func (h *heap) removeTop(m *vm.VM) (rank, data value.Value) {
 	h.n--
 	h.busy = true
 	i, last := 0, h.slots[h.n*width]
+	if h.plain() {
+		i, parents = h.sinkInt(parents, last.Int()), 0
+	}
 	for i < parents {
 		child := 2*i + 1
-		left, right := h.slots[child*width], h.slots[(child+1)*width]
-		if left.Tag()|right.Tag() == value.TagInt && h.custom == nil {
-			if h.least {
-				left, right = right, left
-			}
-			if left.Int() < right.Int() {
-				child++
-			}
-		} else if h.order(m, right, left) > 0 {
+		if h.order(m, h.slots[(child+1)*width], h.slots[child*width]) > 0 {
 			child++
 		}
-		if !h.below(m, last, h.slots[child*width]) || child == h.n {
+		if h.order(m, last, h.slots[child*width]) >= 0 || child == h.n {
 			break
 		}
 		h.move(i, child)

@@ -1,28 +1,39 @@
 package array
 
+import (
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
 // entry is an element being sorted.
 type entry struct {
-	rank uint64 // its place in the order, where a number can say that
-	pos  int
+	rank uint64 // the payload of what it is sorted by, or its place in the order
+	tag  value.Tag
+	pos  uint32
 }
 
-// A comparison orders the elements at two positions.
-type comparison func(a, b int) int
+func (e entry) value() value.Value { return value.Raw(e.rank, e.tag) }
 
-// stable breaks ties by position.
-func (c comparison) stable() comparison {
-	return func(a, b int) int {
-		if order := c(a, b); order != 0 {
-			return order
-		}
-		return a - b
+// sorter sorts by comparing.
+type sorter struct {
+	m          *vm.VM
+	compare    order
+	descending bool
+	stable     bool // ties go by position
+}
+
+func (c *sorter) after(a, b entry) bool {
+	order := c.compare(c.m, a.value(), b.value())
+	if order == 0 {
+		return c.stable && a.pos > b.pos
 	}
+	return order > 0 != c.descending
 }
 
 // sort asks the same questions in the same order as PHP's hybrid of quicksort
 // and insertion sort. Callbacks can see that, and it decides the outcome when
 // the answers are inconsistent.
-func (c comparison) sort(e []entry) {
+func (c *sorter) sort(e []entry) {
 	for len(e) > 16 {
 		split := c.partition(e)
 		if low, high := e[:split], e[split+1:]; len(low) < len(high) {
@@ -42,16 +53,16 @@ func (c comparison) sort(e []entry) {
 	default:
 		for i := 1; i < len(e); i++ {
 			moved, to := e[i], c.insertionPoint(e, i)
-			copy(e[to+1:], e[to:i])
+			for j := i; j > to; j-- {
+				e[j] = e[j-1]
+			}
 			e[to] = moved
 		}
 	}
 }
 
-func (c comparison) after(a, b entry) bool { return c(a.pos, b.pos) > 0 }
-
 // exchange swaps two entries if they are out of order, and reports whether it did.
-func (c comparison) exchange(a, b *entry) bool {
+func (c *sorter) exchange(a, b *entry) bool {
 	if !c.after(*a, *b) {
 		return false
 	}
@@ -60,7 +71,7 @@ func (c comparison) exchange(a, b *entry) bool {
 }
 
 // sortFew sorts the three to five entries at the given indices.
-func (c comparison) sortFew(e []entry, at ...int) {
+func (c *sorter) sortFew(e []entry, at ...int) {
 	x, y, z := &e[at[0]], &e[at[1]], &e[at[2]]
 	switch {
 	case !c.after(*x, *y):
@@ -81,7 +92,7 @@ func (c comparison) sortFew(e []entry, at ...int) {
 
 // insertionPoint finds where e[i] goes among the sorted entries before it. From
 // the seventh entry on, it steps back by two.
-func (c comparison) insertionPoint(e []entry, i int) int {
+func (c *sorter) insertionPoint(e []entry, i int) int {
 	x := e[i]
 	if i < 6 {
 		for i > 0 && c.after(e[i-1], x) {
@@ -107,7 +118,7 @@ func (c comparison) insertionPoint(e []entry, i int) int {
 }
 
 // partition splits around a median of three or five, and gives the pivot's index.
-func (c comparison) partition(e []entry) int {
+func (c *sorter) partition(e []entry) int {
 	last, middle := len(e)-1, len(e)/2
 	if len(e) >= 1024 {
 		c.sortFew(e, 0, middle/2, middle, middle+middle/2, last)

@@ -48,11 +48,18 @@ func orderFor(flags int64) order {
 	case SORT_STRING | SORT_FLAG_CASE:
 		return func(m *vm.VM, a, b value.Value) int { return compareText(m, a, b, core.CompareFold) }
 	case SORT_NATURAL:
-		return func(m *vm.VM, a, b value.Value) int { return compareText(m, a, b, natural) }
+		return compareNaturally
 	case SORT_NATURAL | SORT_FLAG_CASE:
 		return func(m *vm.VM, a, b value.Value) int { return compareText(m, a, b, naturalFold) }
 	}
 	return compareRegular
+}
+
+func compareNaturally(m *vm.VM, a, b value.Value) int {
+	if a.IsString() && b.IsString() {
+		return text.CompareNatural(a.View(), b.View(), false)
+	}
+	return compareText(m, a, b, natural)
 }
 
 func natural(a, b string) int     { return text.CompareNatural(a, b, false) }
@@ -89,9 +96,6 @@ func compareRegular(m *vm.VM, a, b value.Value) int {
 
 // callOrder reads a callback's answer as an order.
 func callOrder(m *vm.VM, result value.Value) int {
-	if result.IsInt() {
-		return cmp.Compare(result.Int(), 0)
-	}
 	defer m.Release(result)
 	return cmp.Compare(m.ToInt(result), 0)
 }
@@ -108,6 +112,9 @@ func plainUserOrder(fn *vm.Callable) order {
 func userOrder(fn *vm.Callable, warned *bool) order {
 	return func(m *vm.VM, a, b value.Value) int {
 		result, _ := m.Call(fn, a, b)
+		if result.IsInt() {
+			return int(result.Int())
+		}
 		if result.Is(value.TagBool) && !*warned {
 			*warned = true
 			m.Deprecate("Returning bool from comparison function is deprecated, return an integer less than, equal to, or greater than zero")

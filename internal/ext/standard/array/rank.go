@@ -27,7 +27,7 @@ func (c *column) ranking(entries []entry) ranking {
 	var tags value.Tag
 	inexact, numericStrings := false, 0
 	for _, e := range entries {
-		v := c.at(e.pos)
+		v := e.value()
 		switch tags |= v.Tag(); {
 		case v.IsInt():
 			inexact = inexact || uint64(v.Int()+1<<53) > 1<<54
@@ -64,7 +64,7 @@ func (c *column) sortRanked(by ranking, entries, scratch []entry) {
 	}
 	flip := c.flip()
 	for i := range entries {
-		v := c.at(entries[i].pos)
+		v := entries[i].value()
 		rank := v.Bits() ^ 1<<63
 		if by == byFloat {
 			rank = math.Float64bits(v.Number() + 0) // which makes -0 a plain zero

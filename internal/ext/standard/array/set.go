@@ -51,19 +51,15 @@ func arrayUnique(m *vm.VM, a *value.Array, flags int64) *value.Array {
 		return keepIf(m, a, func(_ int, v value.Value) bool { return addText(m, seen, v) })
 	}
 	var w workspace
-	c, entries := column{array: a, flags: normalFlags(flags)}, w.entries(m, a)
-	compare := c.comparison(m)
-	if by := c.ranking(entries); by != unranked {
-		c.sortRanked(by, entries, scratchFor(entries))
-	} else {
-		compare.sort(entries)
-	}
+	c := column{array: a, flags: normalFlags(flags)}
+	entries, compare := w.entries(m, &c), c.order()
+	c.sort(m, entries, false)
 	unique, kept := m.Dup(a), entries[0].pos
 	for _, e := range entries[1:] {
-		if compare(kept, e.pos) != 0 {
+		if compare(m, c.at(kept), c.at(e.pos)) != 0 {
 			kept = e.pos
 		} else {
-			m.Release(m.TakeAt(unique, max(kept, e.pos)))
+			m.Release(m.TakeAt(unique, int(max(kept, e.pos))))
 			kept = min(kept, e.pos)
 		}
 	}

@@ -70,16 +70,18 @@ type run struct {
 	rest  []entry
 }
 
+func (r run) head() int  { return int(r.rest[0].pos) }
 func (r run) done() bool { return len(r.rest) == 0 }
 func (r run) next() run  { return run{r.array, r.rest[1:]} }
 
 func newMerger(m *vm.VM, a *value.Array, others []value.Value, keys, values order) *merger {
 	sorted := func(a *value.Array) run {
-		c, entries := column{array: a, user: values}, new(workspace).entries(m, a)
+		c := column{array: a, user: values}
 		if keys != nil {
 			c.keys, c.user = true, keys
 		}
-		c.comparison(m).sort(entries)
+		entries := new(workspace).entries(m, &c)
+		c.sort(m, entries, false)
 		return run{a, entries}
 	}
 	g := &merger{m: m, keys: keys, values: values, first: sorted(a)}
@@ -91,7 +93,7 @@ func newMerger(m *vm.VM, a *value.Array, others []value.Value, keys, values orde
 }
 
 func (g *merger) compareValues(a, b run) int {
-	return g.values(g.m, *a.array.SlotAt(a.rest[0].pos), *b.array.SlotAt(b.rest[0].pos))
+	return g.values(g.m, *a.array.SlotAt(a.head()), *b.array.SlotAt(b.head()))
 }
 
 // compare orders the heads of two runs as they were sorted.
@@ -99,7 +101,7 @@ func (g *merger) compare(a, b run) int {
 	if g.keys == nil {
 		return g.compareValues(a, b)
 	}
-	return g.keys(g.m, a.array.KeyAt(a.rest[0].pos), b.array.KeyAt(b.rest[0].pos))
+	return g.keys(g.m, a.rest[0].value(), b.rest[0].value())
 }
 
 // valuesDiffer completes the comparison of two heads with equal keys.
@@ -120,7 +122,7 @@ func (g *merger) catchUp(r *run) (order int) {
 // step passes the first array's head, and drops it from the result unless keep is set.
 func (g *merger) step(keep bool) {
 	if !keep {
-		g.m.Release(g.m.TakeAt(g.result, g.first.rest[0].pos))
+		g.m.Release(g.m.TakeAt(g.result, g.first.head()))
 	}
 	g.first = g.first.next()
 }

@@ -16,11 +16,11 @@ type column struct {
 	user       order // in place of flags
 }
 
-func (c *column) at(pos int) value.Value {
+func (c *column) at(pos uint32) value.Value {
 	if c.keys {
-		return c.array.KeyAt(pos)
+		return c.array.KeyAt(int(pos))
 	}
-	return *c.array.SlotAt(pos)
+	return *c.array.SlotAt(int(pos))
 }
 
 func (c *column) directed(order int) int {
@@ -30,26 +30,36 @@ func (c *column) directed(order int) int {
 	return order
 }
 
-func (c column) comparison(m *vm.VM) comparison {
-	compare := c.user
-	if compare == nil {
-		compare = orderFor(c.flags)
+func (c *column) order() order {
+	if c.user != nil {
+		return c.user
 	}
-	return func(a, b int) int { return c.directed(compare(m, c.at(a), c.at(b))) }
+	return orderFor(c.flags)
+}
+
+// load gives entries their elements.
+func (c *column) load(entries []entry) {
+	for i := range entries {
+		v := c.at(entries[i].pos)
+		entries[i].rank, entries[i].tag = v.Bits(), v.Tag()
+	}
 }
 
 // workspace keeps the entries of a small sort off Go's heap.
 type workspace [40]entry
 
-// entries lists the positions of a's elements.
-func (w *workspace) entries(m *vm.VM, a *value.Array) []entry {
-	entries := w[:0]
+// entries lists the column's elements.
+func (w *workspace) entries(m *vm.VM, c *column) []entry {
+	a, entries := c.array, w[:0]
 	if a.Len() > len(w) {
 		m.Reserve(2 * a.Len() * value.Size)
 		entries = make([]entry, 0, a.Len())
 	}
-	for pos := a.Seek(0); pos < a.End(); pos = a.Seek(pos + 1) {
-		entries = append(entries, entry{pos: pos})
+	for pos := range uint32(a.End()) {
+		if !a.SlotAt(int(pos)).IsUndef() {
+			v := c.at(pos)
+			entries = append(entries, entry{v.Bits(), v.Tag(), pos})
+		}
 	}
 	return entries
 }
@@ -61,15 +71,15 @@ func scratchFor(entries []entry) []entry {
 	return make([]entry, len(entries))
 }
 
-// sort sorts entries stably.
-func (c *column) sort(m *vm.VM, entries []entry) {
+// sort keeps ties in order if stable is set, and wherever that costs nothing.
+func (c *column) sort(m *vm.VM, entries []entry, stable bool) {
 	if c.user == nil {
 		if by := c.ranking(entries); by != unranked {
 			c.sortRanked(by, entries, scratchFor(entries))
 			return
 		}
 	}
-	c.comparison(m).stable().sort(entries)
+	(&sorter{m, c.order(), c.descending, stable}).sort(entries)
 }
 
 // Sort describes one of PHP's sorting functions.
@@ -87,18 +97,18 @@ func (s Sort) Apply(m *vm.VM, a *value.Array) *value.Array {
 		c.user = userOrder(s.Callback, new(bool))
 	}
 	var w workspace
-	entries := w.entries(m, a)
-	c.sort(m, entries)
+	entries := w.entries(m, &c)
+	c.sort(m, entries, true)
 	if s.Renumber {
 		sorted, slots := m.AllocList(len(entries))
 		for i, e := range entries {
-			slots[i] = a.SlotAt(e.pos).Copy()
+			slots[i] = a.SlotAt(int(e.pos)).Copy()
 		}
 		return sorted
 	}
 	sorted := m.NewMap(len(entries))
 	for _, e := range entries {
-		carry(m, sorted, a, e.pos, true)
+		carry(m, sorted, a, int(e.pos), true)
 	}
 	if a.NextKey() > sorted.NextKey() {
 		sorted.SetNextKey(a.NextKey())
@@ -171,7 +181,7 @@ func arrayMultisort(m *vm.VM, first value.Value, rest []value.Value) error {
 		}
 	}
 	var w workspace
-	entries := w.entries(m, columns[0].array)
+	entries := w.entries(m, &columns[0])
 	sortRows(m, columns, entries)
 	for _, arg := range args {
 		if len(columns) == 0 || !arg.Deref().IsArray() {
@@ -181,7 +191,7 @@ func arrayMultisort(m *vm.VM, first value.Value, rest []value.Value) error {
 		if columns = columns[1:]; arg.IsRef() && m.Exception() == nil {
 			sorted := newFor(m, a.Len(), a.HasStringKey())
 			for _, e := range entries {
-				carry(m, sorted, a, e.pos, false)
+				carry(m, sorted, a, int(e.pos), false)
 			}
 			sorted.SetNextKey(int64(a.Len()))
 			replace(m, arg.Target(), sorted)
@@ -196,7 +206,7 @@ func arrayMultisort(m *vm.VM, first value.Value, rest []value.Value) error {
 
 // readColumns reads arrays, each followed by at most one direction and one set of flags.
 func readColumns(m *vm.VM, args []value.Value) ([]column, error) {
-	columns := make([]column, 0, len(args))
+	columns := make([]column, 0, 4)
 	hasDirection, hasFlags := true, true // neither may come first
 	for i, arg := range args {
 		if arg = arg.Deref(); arg.IsArray() {
@@ -233,25 +243,27 @@ func readColumns(m *vm.VM, args []value.Value) ([]column, error) {
 func sortRows(m *vm.VM, columns []column, entries []entry) {
 	rankings := make([]ranking, 0, 8)
 	for i := range columns {
+		columns[i].load(entries)
 		rankings = append(rankings, columns[i].ranking(entries))
 	}
 	if !slices.Contains(rankings, unranked) {
 		scratch := scratchFor(entries)
 		for i, by := range slices.Backward(rankings) {
+			columns[i].load(entries)
 			columns[i].sortRanked(by, entries, scratch)
 		}
 		return
 	}
-	comparisons := make([]comparison, len(columns))
-	for i := range columns {
-		comparisons[i] = columns[i].comparison(m)
+	for i := range entries {
+		entries[i].rank = uint64(entries[i].pos)
 	}
-	comparison(func(a, b int) int {
-		for _, compare := range comparisons {
-			if order := compare(a, b); order != 0 {
-				return order
+	(&sorter{m: m, stable: true, compare: func(m *vm.VM, a, b value.Value) int {
+		for i := range columns {
+			c := &columns[i]
+			if order := c.order()(m, c.at(uint32(a.Bits())), c.at(uint32(b.Bits()))); order != 0 {
+				return c.directed(order)
 			}
 		}
-		return a - b
-	}).sort(entries)
+		return 0
+	}}).sort(entries)
 }

@@ -56,15 +56,16 @@ type Decoder struct {
 	text    string
 	own     decoding
 	outer   limits
-	room    [24]place
 	keys    [64]*value.String // recent keys, which rows repeat
 }
 
 // NewDecoder starts on a text, as part of the one being read if there is one.
 func NewDecoder(m *vm.VM, text string) *Decoder {
-	d := &Decoder{m: m, request: requests.Get(m), text: text}
+	r := requests.Get(m)
+	d := reuse(&r.decoder)
+	d.m, d.request, d.text, d.Offset = m, r, text, 0
 	if d.request.decoding == nil {
-		d.own = decoding{places: d.room[:0], held: m.NewArray(8), limits: limits{maxDepth: m.INIInt("unserialize_max_depth")}}
+		d.own = decoding{places: d.own.places[:0], held: m.NewArray(16), limits: limits{maxDepth: m.INIInt("unserialize_max_depth")}}
 		d.request.decoding = &d.own
 	}
 	d.decoding = d.request.decoding
@@ -72,19 +73,29 @@ func NewDecoder(m *vm.VM, text string) *Decoder {
 	return d
 }
 
-// Close wakes the objects up, if no outer decoder is left to do that. A second call does nothing.
+// Close wakes the objects up, if no outer decoder is left to do that.
 func (d *Decoder) Close() {
 	m, run := d.m, d.decoding
-	if run == nil {
-		return
+	if run.limits = d.outer; run == &d.own {
+		d.finish(m, run)
 	}
-	for _, key := range d.keys {
-		if key != nil {
-			m.ReleaseString(key)
+	if d.request.decoder != nil {
+		d.request.decoder.forgetKeys()
+	}
+	d.request.decoder = d
+}
+
+func (d *Decoder) forgetKeys() {
+	for i, key := range d.keys {
+		if d.keys[i] = nil; key != nil {
+			d.m.ReleaseString(key)
 		}
 	}
-	if d.decoding, run.limits = nil, d.outer; run != &d.own {
-		return
+}
+
+func (d *Decoder) finish(m *vm.VM, run *decoding) {
+	if cap(run.places) > 1<<16 {
+		run.places = nil
 	}
 	d.request.decoding = nil
 	m.ReleaseArray(run.held)
@@ -190,6 +201,12 @@ func (d *Decoder) int() (value.Value, bool) {
 
 // quoted reads a token such as s:1:"a" and checks the byte after it, which it passes too.
 func (d *Decoder) quoted(after byte) (string, bool) {
+	if t := d.text[d.Offset:]; len(t) > 16 && t[1] == ':' && t[2]-'1' < 9 && t[3] == ':' && t[4] == '"' { // the usual key
+		if end := 5 + int(t[2]-'0'); t[end] == '"' && t[end+1] == after {
+			d.Offset += end + 2
+			return t[5:end], true
+		}
+	}
 	n, start, ok := d.header(`:"`)
 	switch {
 	case !ok:
@@ -339,7 +356,7 @@ func (d *Decoder) value(to place) (ok bool) {
 	if kind != 'R' {
 		if n := len(d.places); n == cap(d.places) {
 			d.m.Reserve(4 * n * value.Size)
-			d.places = slices.Grow(d.places, n)
+			d.places = slices.Grow(d.places, max(n, 32))
 		}
 		d.places = append(d.places, to)
 	}

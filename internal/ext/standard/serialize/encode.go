@@ -1,6 +1,8 @@
 package serialize
 
 import (
+	"strconv"
+
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
@@ -24,7 +26,9 @@ type Encoder struct {
 
 // NewEncoder starts a text, as part of the one being written if there is one.
 func NewEncoder(m *vm.VM) *Encoder {
-	e := &Encoder{Builder: m.NewBuilder(200), m: m, request: requests.Get(m)}
+	r := requests.Get(m)
+	e := reuse(&r.encoder)
+	*e = Encoder{Builder: m.NewBuilder(480), m: m, request: r}
 	if e.request.numbering == nil {
 		e.request.numbering = &e.own
 	}
@@ -41,23 +45,43 @@ func (e *Encoder) Finish() *value.String {
 			e.m.ReleaseArray(e.held)
 		}
 	}
+	e.request.encoder = e
 	return e.Builder.Finish()
 }
 
-func (e *Encoder) number(prefix string, n int64, suffix string) {
-	e.Add(prefix)
-	e.AddInt(n)
-	e.Add(suffix)
+// token writes a kind, a colon, a number and an end, as in i:1;. It adds more bytes,
+// and returns those for the caller to fill.
+func (e *Encoder) token(kind byte, n int64, end byte, more int) []byte {
+	e.Grow(24 + more)
+	out := append(e.Bytes(), kind, ':')
+	switch {
+	case uint64(n) < 10:
+		out = append(out, '0'+byte(n))
+	case uint64(n) < 100:
+		out = append(out, '0'+byte(n)/10, '0'+byte(n)%10)
+	default:
+		out = strconv.AppendInt(out, n, 10)
+	}
+	out = append(out, end)
+	e.Truncate(len(out) + more)
+	return out[len(out) : len(out)+more]
 }
 
 // quoted writes a text with its length, as in s:1:"a";.
 func (e *Encoder) quoted(kind byte, text string, end byte) {
-	e.AddByte(kind)
-	e.AddByte(':')
-	e.AddInt(int64(len(text)))
-	out := e.Extend(len(text) + 4)
-	out[0], out[1], out[len(out)-2], out[len(out)-1] = ':', '"', '"', end
-	copy(out[2:], text)
+	out := e.token(kind, int64(len(text)), ':', len(text)+3)
+	out[0], out[len(out)-2], out[len(out)-1] = '"', '"', end
+	copy(out[1:], text)
+}
+
+// open starts n elements or bytes, as in a:1:{. For an object, kind is its name's closing quote.
+func (e *Encoder) open(kind byte, n int) { e.token(kind, int64(n), ':', 1)[0] = '{' }
+
+// className writes the start of an object, up to the quote that open adds.
+func (e *Encoder) className(kind byte, name string) {
+	out := e.token(kind, int64(len(name)), ':', len(name)+1)
+	out[0] = '"'
+	copy(out[1:], name)
 }
 
 // Encode writes a value, which may be a reference.
@@ -70,7 +94,7 @@ func (e *Encoder) Encode(v value.Value) {
 	case value.TagString:
 		e.quoted('s', v.View(), ';')
 	case value.TagInt:
-		e.number("i:", v.Int(), ";")
+		e.token('i', v.Int(), ';', 0)
 	case value.TagNull:
 		e.Add("N;")
 	case value.TagFalse:
@@ -82,8 +106,7 @@ func (e *Encoder) Encode(v value.Value) {
 		e.AddFloat(v.Float(), e.m.SerializePrecision)
 		e.AddByte(';')
 	case value.TagArray:
-		e.Add("a:")
-		e.elements(v.Arr().Retain())
+		e.elements('a', v.Arr().Retain())
 	case value.TagObject:
 		e.object(v.Obj())
 	default:
@@ -110,21 +133,21 @@ func (e *Encoder) backReference(v value.Value) bool {
 		e.Add("N;")
 	case v.IsRef():
 		e.count--
-		e.number("R:", slot.Int(), ";")
+		e.token('R', slot.Int(), ';', 0)
 	default:
-		e.number("r:", slot.Int(), ";")
+		e.token('r', slot.Int(), ';', 0)
 	}
 	return true
 }
 
 // elements takes a, and writes its length and its elements.
-func (e *Encoder) elements(a *value.Array) {
+func (e *Encoder) elements(kind byte, a *value.Array) {
 	m := e.m
 	if m.Descend() == nil {
-		e.number("", int64(a.Len()), ":{")
+		e.open(kind, a.Len())
 		for key, slot := range a.Entries() {
 			if key.IsInt() {
-				e.number("i:", key.Int(), ";")
+				e.token('i', key.Int(), ';', 0)
 			} else {
 				e.quoted('s', key.View(), ';')
 			}
@@ -180,8 +203,8 @@ func (e *Encoder) object(o *value.Object) {
 	default:
 		props = m.NamedProperties(o, vm.ForSerialize)
 	}
-	e.quoted('O', name, ':')
-	e.elements(props)
+	e.className('O', name)
+	e.elements('"', props)
 }
 
 func (e *Encoder) serializable(o *value.Object) {
@@ -190,8 +213,8 @@ func (e *Encoder) serializable(o *value.Object) {
 	defer m.Release(data)
 	switch {
 	case data.IsString():
-		e.quoted('C', name, ':')
-		e.number("", int64(data.Str().Len()), ":{")
+		e.className('C', name)
+		e.open('"', data.Str().Len())
 		e.Add(data.View())
 		e.AddByte('}')
 	case data.IsNull():

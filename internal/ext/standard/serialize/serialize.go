@@ -16,18 +16,38 @@ var settings = []vm.Setting{{Name: "unserialize_max_depth", Default: "4096"}}
 // request holds the runs under way. A call made from a Serializable method joins
 // the outer run, so that back references reach across; any other starts its own.
 type request struct {
+	runs
+	encoder *Encoder // spare ones
+	decoder *Decoder
+}
+
+type runs struct {
 	numbering *numbering
 	decoding  *decoding
+}
+
+func (r *request) Close(*vm.VM) {
+	if r.decoder != nil {
+		r.decoder.forgetKeys()
+	}
+}
+
+// reuse takes a spare, or makes one.
+func reuse[T any](spare **T) (p *T) {
+	if p, *spare = *spare, nil; p == nil {
+		p = new(T)
+	}
+	return p
 }
 
 var requests vm.Key[request]
 
 // apart runs PHP code whose own calls do not join the current runs.
 func (r *request) apart(run func()) {
-	saved := *r
-	*r = request{}
+	saved := r.runs
+	r.runs = runs{}
 	run()
-	*r = saved
+	r.runs = saved
 }
 
 func (r *request) callApart(m *vm.VM, o *value.Object, method *vm.Func, args ...value.Value) (result value.Value, err error) {
@@ -45,7 +65,14 @@ func serialize(m *vm.VM, v value.Value) *value.String {
 //php:func unserialize(string $data, array $options = []): mixed
 func unserialize(m *vm.VM, data string, options *value.Array) (value.Value, error) {
 	d := NewDecoder(m, data)
-	defer d.Close()
+	result, err := d.whole(options)
+	d.Close()
+	return m.Unwrap(result), err
+}
+
+// whole reads all of the text. The result may be a reference, which __wakeup can still assign to.
+func (d *Decoder) whole(options *value.Array) (value.Value, error) {
+	m, data := d.m, d.text
 	if err := d.configure(options); err != nil {
 		return value.Undef, err
 	}
@@ -59,9 +86,7 @@ func unserialize(m *vm.VM, data string, options *value.Array) (value.Value, erro
 	case d.Offset < len(data):
 		m.Warn("Extra data starting at offset %d of %d bytes", d.Offset, len(data))
 	}
-	result := slot.Retain() // __wakeup may yet assign to it, if it is a reference
-	d.Close()
-	return m.Unwrap(result), nil
+	return slot.Retain(), nil
 }
 
 func (d *Decoder) configure(options *value.Array) error {
