@@ -79,6 +79,7 @@ func (b *Builder) Write(p []byte) (int, error) {
 }
 
 func (b *Builder) Len() int       { return len(b.buf) }
+// Truncate sets the length, within what Grow has made room for.
 func (b *Builder) Truncate(n int) { b.buf = b.buf[:n] }
 
 // Bytes and View lend the contents until the next addition.

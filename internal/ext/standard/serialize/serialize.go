@@ -44,11 +44,13 @@ var requests vm.Key[request]
 
 // apart runs PHP code whose own calls do not join the current runs.
 func (r *request) apart(run func()) {
-	saved := r.runs
+	defer r.resume(r.runs)
 	r.runs = runs{}
 	run()
-	r.runs = saved
 }
+
+// resume is deferred, so that a fatal error leaves no run for shutdown functions to join.
+func (r *request) resume(saved runs) { r.runs = saved }
 
 func (r *request) callApart(m *vm.VM, o *value.Object, method *vm.Func, args ...value.Value) (result value.Value, err error) {
 	r.apart(func() { result, err = m.CallMethod(o, method, args...) })
@@ -57,6 +59,8 @@ func (r *request) callApart(m *vm.VM, o *value.Object, method *vm.Func, args ...
 
 //php:func serialize(mixed $value): string
 func serialize(m *vm.VM, v value.Value) *value.String {
+	r := requests.Get(m)
+	defer r.resume(r.runs)
 	e := NewEncoder(m)
 	e.Encode(v)
 	return e.Finish()
@@ -64,6 +68,8 @@ func serialize(m *vm.VM, v value.Value) *value.String {
 
 //php:func unserialize(string $data, array $options = []): mixed
 func unserialize(m *vm.VM, data string, options *value.Array) (value.Value, error) {
+	r := requests.Get(m)
+	defer r.resume(r.runs)
 	d := NewDecoder(m, data)
 	result, err := d.whole(options)
 	d.Close()
