@@ -58,7 +58,7 @@ func assertCallback(m *vm.VM) value.Value {
 
 //php:func assert(mixed $assertion, Throwable|string|null $description = null): bool
 func assert(m *vm.VM, assertion, description value.Value) (bool, error) {
-	if m.ToBool(assertion) || !m.INIBool("assert.active") {
+	if m.ToBool(assertion) || !m.INIBool("assert.active") || m.INIInt("zend.assertions") <= 0 {
 		return true, nil
 	}
 	if description.IsObject() {
