@@ -2,6 +2,7 @@ package civil
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 )
@@ -71,6 +72,13 @@ func TestParseProblems(t *testing.T) {
 		if p.Parse(text); len(p.Errors) == 0 || p.Errors[0] != want {
 			t.Errorf("%q: got %v, want %v", text, p.Errors, want)
 		}
+	}
+}
+
+func TestEachStraySignIsAnError(t *testing.T) {
+	var p Parsed
+	if p.Parse(strings.Repeat("+-", 50000) + "02:00"); len(p.Errors) != 99999 || p.TZ.Offset != -7200 {
+		t.Errorf("got %d errors and the offset %d", len(p.Errors), p.TZ.Offset)
 	}
 }
 

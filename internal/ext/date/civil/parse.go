@@ -69,6 +69,11 @@ func (r *reader) readPhrases() {
 			r.cursor = cursor{text: text[r.token:min(end, len(text))]}
 			r.apply(matched)
 		}
+		// Once a sign has begun no phrase, only the last of its run can: trying each would take quadratic time.
+		for ; matched == ruleUnexpected && end+1 < len(text) && strings.Trim(text[end-1:end+2], "+-") == ""; end++ {
+			r.token = end
+			r.apply(matched)
+		}
 		r.token = end
 	}
 	r.checkRanges(r.clocks > 0, r.HasDate)
