@@ -98,7 +98,7 @@ func scan(dir string) (*extension, error) {
 	return x, nil
 }
 
-var traitNames = map[string]string{"pure": "vm.Pure", "preferref": "vm.PrefersRef", "named": "vm.TakesNames", "untraced": "vm.Untraced", "keepsthis": "vm.KeepsThis", "unchecked": "vm.Unchecked", "counts": "vm.SeesCounts"}
+var traitNames = map[string]string{"pure": "vm.Pure", "preferref": "vm.PrefersRef", "named": "vm.TakesNames", "untraced": "vm.Untraced", "keepsthis": "vm.KeepsThis", "owndefaults": "vm.OwnDefaults", "unchecked": "vm.Unchecked", "counts": "vm.SeesCounts"}
 
 func (x *extension) declare(file *ast.File, list []directive, owner ast.Decl, where token.Position) (err error) {
 	var traits []string

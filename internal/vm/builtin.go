@@ -34,7 +34,7 @@ type Builtin struct {
 }
 
 // Traits describe a builtin beyond its signature.
-type Traits uint8
+type Traits uint16
 
 const (
 	// Pure: given scalars of the declared types, the result depends on nothing
@@ -43,10 +43,11 @@ const (
 	PrefersRef        // its by-reference parameters accept plain values too
 	TakesNames        // its variadic parameter accepts named arguments, in Frame.Extra
 	TentativeReturn
-	SeesCounts // it looks at its arguments' counts, so they cannot just be lent
-	Untraced   // traces skip it
-	KeepsThis  // a static method that gets $this when it is called on an object
-	Unchecked  // it checks the types of its arguments itself
+	SeesCounts  // it looks at its arguments' counts, so they cannot just be lent
+	Untraced    // traces skip it
+	OwnDefaults // a default that is not a literal, such as an enum case, is left undefined for the body
+	KeepsThis   // a static method that gets $this when it is called on an object
+	Unchecked   // it checks the types of its arguments itself
 )
 
 // BuiltinClass is a class, interface or enum of an extension.
@@ -227,7 +228,7 @@ func (fn *Func) bindDefaults() {
 // BuiltinDefault gives the default of a builtin's parameter, if it is known to be constant.
 func (fn *Func) BuiltinDefault(i int) (Value, bool) {
 	v := (*fn.defaults.Load())[i]
-	return v, !v.IsUndef() || fn.Decl.Params[i].Default == nil
+	return v, !v.IsUndef() || fn.Decl.Params[i].Default == nil || fn.Builtin.Traits&OwnDefaults != 0
 }
 
 // RunBuiltin runs a builtin's frame, whose arguments are in place.

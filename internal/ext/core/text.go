@@ -3,6 +3,7 @@ package core
 import (
 	"cmp"
 
+	"github.com/tusker-php/tusker/internal/bytescan"
 	"github.com/tusker-php/tusker/internal/vm"
 )
 
@@ -35,14 +36,7 @@ func strncmp(m *vm.VM, a, b string, n int64) (int, error) { return comparePrefix
 //
 //php:func strcasecmp(string $string1, string $string2): int
 //php:pure
-func CompareFold(a, b string) int {
-	for i := range min(len(a), len(b)) {
-		if x, y := lower(a[i]), lower(b[i]); x != y {
-			return int(x) - int(y)
-		}
-	}
-	return cmp.Compare(len(a), len(b))
-}
+func CompareFold(a, b string) int { return bytescan.CompareFold(a, b) }
 
 //php:func strncasecmp(string $string1, string $string2, int $length): int
 //php:pure
@@ -55,11 +49,4 @@ func comparePrefixes(m *vm.VM, a, b string, n int64, compare func(a, b string) i
 		return 0, m.ValueError(3, "must be greater than or equal to 0")
 	}
 	return compare(a[:min(len(a), int(n))], b[:min(len(b), int(n))]), nil
-}
-
-func lower(c byte) byte {
-	if c-'A' < 26 {
-		return c + 'a' - 'A'
-	}
-	return c
 }

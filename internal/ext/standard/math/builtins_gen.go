@@ -48,7 +48,7 @@ var Extension = vm.Extension{
 		{Name: "pi", Source: "function pi(): float {}", Impl: glue_pi, Traits: vm.Pure},
 		{Name: "pow", Source: "function pow(mixed $num, mixed $exponent): object|int|float {}", Impl: glue_pow, Traits: vm.Pure},
 		{Name: "rad2deg", Source: "function rad2deg(float $num): float {}", Impl: glue_rad2deg, Traits: vm.Pure},
-		{Name: "round", Source: "function round(int|float $num, int $precision = 0, RoundingMode|int $mode = RoundingMode::HalfAwayFromZero): float {}", Impl: glue_round, Traits: vm.Pure},
+		{Name: "round", Source: "function round(int|float $num, int $precision = 0, RoundingMode|int $mode = RoundingMode::HalfAwayFromZero): float {}", Impl: glue_round, Traits: vm.Pure | vm.OwnDefaults},
 		{Name: "sin", Source: "function sin(float $num): float {}", Impl: glue_sin, Traits: vm.Pure},
 		{Name: "sinh", Source: "function sinh(float $num): float {}", Impl: glue_sinh, Traits: vm.Pure},
 		{Name: "sqrt", Source: "function sqrt(float $num): float {}", Impl: glue_sqrt, Traits: vm.Pure},

@@ -44,9 +44,12 @@ var modeNames = []string{
 
 //php:func round(int|float $num, int $precision = 0, RoundingMode|int $mode = RoundingMode::HalfAwayFromZero): float
 //php:pure
+//php:owndefaults
 func round(m *vm.VM, v value.Value, places int64, how value.Value) (float64, error) {
 	mode := how.Int()
-	if how.IsObject() {
+	if how.IsUndef() {
+		mode = PHP_ROUND_HALF_UP
+	} else if how.IsObject() {
 		mode = int64(slices.Index(modeNames, how.Obj().Slot(0).View()))
 	}
 	if mode < PHP_ROUND_HALF_UP || mode > roundAwayFromZero {
