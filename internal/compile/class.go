@@ -89,7 +89,7 @@ func (c *compiler) classHeader(decl *syntax.Class) *bytecode.Class {
 		if class.Parent == "" && decl.Interfaces != nil {
 			base = c.namedClass(decl.Interfaces[0], "interface name")
 		}
-		class.Name = fmt.Sprintf("%s@anonymous\x00%s:%d$%x", base, c.unit.Path, decl.Line, c.anonymous)
+		class.Name = fmt.Sprintf("%s@anonymous\x00%s:%d$%x", base, c.unit.Path, decl.Line, c.opts.Revision<<16+c.anonymous)
 		class.Flags |= bytecode.Anonymous
 		c.anonymous++
 	}

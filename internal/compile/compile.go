@@ -22,6 +22,8 @@ type Options struct {
 	SkipShebang  bool
 	NoAssertions bool // assert() compiles to true, as with zend.assertions=-1
 	Multibyte    Multibyte
+	// Revision counts the earlier sources of the same path, to keep their anonymous classes apart.
+	Revision int
 	// Stub marks declarations of builtins: bodies are ignored, and UNKNOWN is a valid default.
 	Stub bool
 	// Heap is scratch space for building constant arrays.

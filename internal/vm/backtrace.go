@@ -69,8 +69,8 @@ func (vm *VM) Backtrace(f *Frame, o TraceOptions) *Array {
 	var callee *Frame
 	for caller := range vm.visibleFrames(f) {
 		if callee == nil && f.Func().Flags&(bytecode.ConstExpr|standIn) == bytecode.ConstExpr {
-			if user := userFrom(caller); user != nil && user.position() != f.position() {
-				vm.Append(trace, vm.placeEntry(user, "[constant expression]"))
+			if caller.Func().Builtin == nil && caller.position() != f.position() {
+				vm.Append(trace, vm.placeEntry(caller, "[constant expression]"))
 			}
 		}
 		if callee != nil && !hiddenInTraces(callee) {

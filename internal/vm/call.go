@@ -266,14 +266,19 @@ func (vm *VM) Invoke(o *Object, name string, args ...Value) (Value, error) {
 	return vm.Call(&c, args...)
 }
 
-// CallForCaller is CallRef for call_user_func. Where PHP compiles that into a direct
-// call, the callee sees the builtin's caller as its own.
-func (vm *VM) CallForCaller(c *Callable, more *Array, args ...Value) (Value, error) {
+// CallForCaller calls the callback of call_user_func. Where PHP compiles that into a
+// direct call, the builtin's frame is out of sight meanwhile.
+func (vm *VM) CallForCaller(callback Value, more *Array, args ...Value) (result Value, err error) {
 	f := vm.cur
 	if f.namedDirectly() {
 		vm.cur = f.Prev()
 	}
-	result, err := vm.CallRef(c, more, args...)
+	var c Callable
+	if problem := vm.resolveCallable(callback, f.Prev(), &c); problem == "" {
+		result, err = vm.CallRef(&c, more, args...)
+	} else if err = vm.Err(); err == nil {
+		err = vm.Throw("TypeError", "%s(): Argument #1 ($callback) must be a valid callback, %s", f.Func().FullName(), problem)
+	}
 	vm.cur = f
 	return vm.Unwrap(result), err
 }

@@ -64,7 +64,7 @@ func opFetchDim(vm *VM, f *Frame, in *instr) Status {
 func (vm *VM) readDim(container, offset Value, mode bytecode.Mode) Value {
 	switch {
 	case container.IsArray():
-		key, err := vm.arrayKey(offset, mode, mode == bytecode.Quiet)
+		key, err := vm.arrayKey(offset, mode, false)
 		if err != nil {
 			return value.Undef
 		}
@@ -211,7 +211,7 @@ func (vm *VM) elementSlot(f *Frame, in *instr, a *Array, mode bytecode.Mode) *Va
 	key := f.peek(in.B)
 	if key.IsString() {
 		key = key.Str().Key()
-	} else if !key.IsInt() && !vm.holding(a, func() { key, _ = vm.arrayKey(vm.read(f, in.B), mode, false) }) {
+	} else if !key.IsInt() && !vm.holding(a, func() { key, _ = vm.arrayKey(vm.read(f, in.B), keyMode(in), false) }) {
 		return nil
 	}
 	if slot := a.Find(key); slot != nil || mode == bytecode.ForUnset {
@@ -224,6 +224,14 @@ func (vm *VM) elementSlot(f *Frame, in *instr, a *Array, mode bytecode.Mode) *Va
 		}
 	}
 	return vm.NewSlot(a, key)
+}
+
+// keyMode tells unset's own offset, which has rules of its own, from those before it.
+func keyMode(in *instr) bytecode.Mode {
+	if in.Op == bytecode.UnsetDim {
+		return bytecode.ForUnset
+	}
+	return bytecode.Plain
 }
 
 // container gives the place A for a write that first reads it, which warns if it
@@ -341,6 +349,8 @@ func opDimPlace(vm *VM, f *Frame, in *instr) Status {
 		result = vm.readDim(target, vm.read(f, in.B), mode)
 	case target.IsObject():
 		result = vm.onObjectDim(f, in, target.Obj(), func(offset Value) Value { return vm.objectDimPlace(target.Obj(), offset, mode) })
+	case target.IsString() && mode == bytecode.ForUnset && in.B != 0 && !f.peek(in.B).Is(value.TagNull|value.TagBool|value.TagNumber):
+		vm.refuseByteUnset(vm.read(f, in.B), byteUses[in.Ext])
 	case target.IsString():
 		vm.refuseByte(f, in, byteUses[in.Ext])
 	case mode == bytecode.ForUnset && !target.IsArray():

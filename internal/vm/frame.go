@@ -141,9 +141,8 @@ func (f *Frame) Link(caller *Frame, args int32) { f.prev, f.NumArgs = value.Addr
 func (vm *VM) Frame() *Frame { return vm.cur }
 
 // UserFrame is the innermost frame of PHP code, or nil.
-func (vm *VM) UserFrame() *Frame { return userFrom(vm.cur) }
-
-func userFrom(f *Frame) *Frame {
+func (vm *VM) UserFrame() *Frame {
+	f := vm.cur
 	for f != nil && (f.Func().Builtin != nil || f.Func().Extension != nil || f.Flags&Leaving != 0) {
 		f = f.Prev()
 	}

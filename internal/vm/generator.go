@@ -347,9 +347,7 @@ func (g Generator) pull(vm *VM) bool {
 	} else {
 		first := position.Int() == 0
 		*position = value.Int(1)
-		g.mark(GenRunning, 0)
-		key, v = vm.advance(vm.Lookup(delegate.Obj().State).(Iterator), first, true)
-		g.mark(0, GenRunning)
+		key, v = g.pullIterator(vm, vm.Lookup(delegate.Obj().State).(Iterator), first)
 	}
 	if v.IsUndef() {
 		return false
@@ -357,6 +355,22 @@ func (g Generator) pull(vm *VM) bool {
 	vm.Store(g.Slot(GenValue), vm.Unwrap(v))
 	vm.Store(g.Slot(GenKey), key)
 	return true
+}
+
+// pullIterator advances it with g's frame on the stack, where traces show it.
+func (g Generator) pullIterator(vm *VM, it Iterator, first bool) (key, v Value) {
+	g.mark(GenRunning, 0)
+	if f, caller := vm.top(), vm.cur; vm.fits(f, g.Frame().Func().FrameBytes) {
+		vm.moveFrame(f, g.Frame())
+		f.prev, vm.cur = value.Address(caller), f
+		key, v = vm.advance(it, first, true)
+		vm.moveFrame(g.Frame(), f)
+		vm.cur = caller
+	} else {
+		key, v = vm.advance(it, first, true)
+	}
+	g.mark(0, GenRunning)
+	return key, v
 }
 
 // send takes v as the result of the yield that g is suspended at.

@@ -39,6 +39,7 @@ type unitKey struct {
 
 type compiledUnit struct {
 	source      string
+	revision    int
 	main        *Func
 	diagnostics []compile.Diagnostic
 }
@@ -56,11 +57,15 @@ func (vm *VM) compileUnit(source string, key unitKey) *compiledUnit {
 	if u != nil && u.source == source {
 		return u
 	}
+	revision := 0
+	if u != nil {
+		revision = u.revision + 1
+	}
 	unit, diagnostics := compile.Compile(source, key.path, compile.Options{
 		Eval: key.eval, ShortOpenTag: key.shortTag, SkipShebang: key.shebang, NoAssertions: !key.assertions, Multibyte: key.multibyte,
-		Heap: &vm.Heap, Fold: vm.fold, Constant: vm.Engine.fixedConstant, TakesValues: vm.Engine.takesValues,
+		Revision: revision, Heap: &vm.Heap, Fold: vm.fold, Constant: vm.Engine.fixedConstant, TakesValues: vm.Engine.takesValues,
 	})
-	u = &compiledUnit{source: strings.Clone(source), diagnostics: diagnostics}
+	u = &compiledUnit{revision: revision, source: strings.Clone(source), diagnostics: diagnostics}
 	if unit != nil {
 		u.main = vm.Engine.NewFunc(unit.Main, nil, nil)
 	}

@@ -209,6 +209,9 @@ func opUnsetVar(vm *VM, f *Frame, in *instr) Status {
 	if vm.exception != nil {
 		return Threw
 	}
+	if vm.exception != nil {
+		return Threw
+	}
 	symbols := vm.symbolsFor(f, in.Ext == 1, name)
 	if entry := symbols.FindString(name); entry != nil && entry.Tag() == value.TagPointer {
 		vm.Store(value.Pointee[Value](*entry), value.Undef)

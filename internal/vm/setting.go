@@ -1,7 +1,7 @@
 package vm
 
 import (
-	"slices"
+	"iter"
 	"strconv"
 	"strings"
 )
@@ -29,13 +29,9 @@ const (
 
 // FindSetting gives the setting of that name, or nil.
 func (e *Engine) FindSetting(name string) *Setting {
-	for _, x := range e.Extensions {
-		for _, group := range x.Settings {
-			for i := range group {
-				if group[i].Name == name {
-					return &group[i]
-				}
-			}
+	for s := range e.AllSettings("") {
+		if s.Name == name {
+			return s
 		}
 	}
 	return nil
@@ -46,17 +42,33 @@ func (vm *VM) applySettings() {
 	vm.Limit = 128 << 20
 	vm.settings = map[string]string{}
 	// Those that only hold a value come first: they decide how the others' warnings look.
-	var active []*Setting
 	for name, text := range vm.Engine.Settings {
 		if s := vm.Engine.FindSetting(name); s != nil && s.Apply == nil {
 			vm.settings[s.Name] = text
-		} else if s != nil {
-			active = append(active, s)
 		}
 	}
-	slices.SortFunc(active, func(a, b *Setting) int { return strings.Compare(a.Name, b.Name) })
-	for _, s := range active {
-		vm.StartUp(func() { vm.SetINI(s.Name, vm.Engine.Settings[s.Name]) })
+	for s := range vm.Engine.AllSettings("") {
+		if s.Apply == nil {
+			continue
+		}
+		if text, ok := vm.Engine.Settings[s.Name]; ok {
+			vm.StartUp(func() { vm.SetINI(s.Name, text) })
+		}
+	}
+}
+
+// AllSettings yields the settings of an extension, or of all for the name "".
+func (e *Engine) AllSettings(extension string) iter.Seq[*Setting] {
+	return func(yield func(*Setting) bool) {
+		for _, x := range e.Extensions {
+			for _, group := range x.Settings {
+				for i := range group {
+					if (extension == "" || EqualFold(x.Name, extension)) && !yield(&group[i]) {
+						return
+					}
+				}
+			}
+		}
 	}
 }
 

@@ -24,6 +24,9 @@ func (vm *VM) byteOffset(offset Value, quiet bool) (int64, bool) {
 		if !quiet {
 			vm.Raise(EWarning, "String offset cast occurred")
 		}
+		if offset.IsFloat() {
+			return value.FloatToInt(offset.Float()), true
+		}
 		return vm.ToInt(offset), true
 	}
 	vm.failType("Cannot access offset of type %s on string", TypeName(offset))
@@ -60,7 +63,11 @@ func (vm *VM) issetByte(s *String, offset Value) Value {
 			return byteAt(s, n.Int())
 		}
 	case offset.IsFloat():
-		return byteAt(s, vm.ImplicitInt(offset))
+		i := vm.ToInt(offset)
+		if float64(i) != offset.Float() {
+			vm.warnPrecision(offset)
+		}
+		return byteAt(s, i)
 	case offset.Is(value.TagNull | value.TagBool | value.TagInt):
 		return byteAt(s, vm.ToInt(offset))
 	}
@@ -82,6 +89,18 @@ func (vm *VM) refuseByte(f *Frame, in *instr, message string) {
 	if _, ok := vm.writeOffset(f, in); ok {
 		vm.fail("%s", message)
 	}
+}
+
+// refuseByteUnset throws for unset() of something within $s[offset].
+func (vm *VM) refuseByteUnset(offset Value, message string) {
+	n, kind := value.Undef, value.NotNumeric
+	if offset.IsString() {
+		n, kind = value.ParseNumber(offset.View())
+	}
+	if kind == value.NotNumeric || !n.IsInt() {
+		message = "Cannot unset string offsets"
+	}
+	vm.fail("%s", message)
 }
 
 // writeByte does slot[B] = v, and gives the expression's result.

@@ -20,7 +20,7 @@ const (
 //php:ini
 var assertSettings = []vm.Setting{
 	deprecatedSwitch("assert.active", "1"), deprecatedSwitch("assert.bail", "0"),
-	deprecatedSwitch("assert.warning", "1"), deprecatedSwitch("assert.exception", "1"),
+	deprecatedSwitch("assert.warning", "1"),
 	{Name: "assert.callback", Unset: true, Apply: func(m *vm.VM, text string) bool {
 		if text != "" {
 			m.Deprecate("assert.callback INI setting is deprecated")
@@ -28,6 +28,7 @@ var assertSettings = []vm.Setting{
 		m.Store(&assertKey.Get(m).callback, value.Undef)
 		return true
 	}},
+	deprecatedSwitch("assert.exception", "1"),
 }
 
 func deprecatedSwitch(name, preset string) vm.Setting {

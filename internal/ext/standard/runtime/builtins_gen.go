@@ -110,22 +110,12 @@ func glue_assert_options(m *vm.VM, f *vm.Frame) value.Value {
 }
 
 func glue_call_user_func(m *vm.VM, f *vm.Frame) value.Value {
-	var s0 vm.Callable
-	c0, ok := m.CallableArg(f, 0, &s0)
-	if !ok {
-		return value.Undef
-	}
-	r, err := callUserFunc(m, c0, f.Rest())
+	r, err := callUserFunc(m, *f.Slot(0), f.Rest())
 	return m.Finish(r, err)
 }
 
 func glue_call_user_func_array(m *vm.VM, f *vm.Frame) value.Value {
-	var s0 vm.Callable
-	c0, ok := m.CallableArg(f, 0, &s0)
-	if !ok {
-		return value.Undef
-	}
-	r, err := callUserFuncArray(m, c0, vm.OrNil[value.Array](*f.Slot(1), value.TagArray))
+	r, err := callUserFuncArray(m, *f.Slot(0), vm.OrNil[value.Array](*f.Slot(1), value.TagArray))
 	return m.Finish(r, err)
 }
 
@@ -138,7 +128,7 @@ func glue_dl(m *vm.VM, f *vm.Frame) value.Value {
 	if !m.PathArg(f, 0) {
 		return value.Undef
 	}
-	r := LoadExtension(m, f.Slot(0).View())
+	r := dl(m, f.Slot(0).View())
 	return value.Bool(r)
 }
 

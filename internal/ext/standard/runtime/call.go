@@ -14,7 +14,7 @@ import (
 
 //php:func call_user_func(callable $callback, mixed ...$args): mixed
 //php:named
-func callUserFunc(m *vm.VM, c *vm.Callable, args []value.Value) (value.Value, error) {
+func callUserFunc(m *vm.VM, c value.Value, args []value.Value) (value.Value, error) {
 	if named := m.Frame().Extra(); named.Len() > 0 {
 		return m.CallForCaller(c, named, args...)
 	}
@@ -22,7 +22,7 @@ func callUserFunc(m *vm.VM, c *vm.Callable, args []value.Value) (value.Value, er
 }
 
 //php:func call_user_func_array(callable $callback, array $args): mixed
-func callUserFuncArray(m *vm.VM, c *vm.Callable, args *value.Array) (value.Value, error) {
+func callUserFuncArray(m *vm.VM, c value.Value, args *value.Array) (value.Value, error) {
 	return m.CallForCaller(c, args)
 }
 

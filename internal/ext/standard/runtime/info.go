@@ -113,11 +113,22 @@ func writeVariables(m *vm.VM, out *strings.Builder) {
 	}
 }
 
+//php:func dl(string $extension_filename): bool
+func dl(m *vm.VM, file vm.Path) bool {
+	switch {
+	case !m.INIBool("enable_dl"):
+		m.Warn("Dynamically loaded extensions aren't enabled")
+	case filepath.Base(file) != file:
+		m.Warn("Temporary module name should contain only filename")
+	default:
+		return LoadExtension(m, file)
+	}
+	return false
+}
+
 // LoadExtension meets a request for an extension, by name or by file. Those that
 // are built in are always there, and no other can be.
-//
-//php:func dl(string $extension_filename): bool
-func LoadExtension(m *vm.VM, file vm.Path) bool {
+func LoadExtension(m *vm.VM, file string) bool {
 	name := strings.TrimPrefix(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), "php_")
 	builtIn := core.HasExtension(m.Engine, name) || name == "opcache"
 	if !builtIn {

@@ -34,7 +34,8 @@ func parseINIFile(m *vm.VM, name vm.Path, sections bool, mode int64) (*value.Arr
 
 func parseINI(m *vm.VM, path, source string, sections bool, mode int64) (*value.Array, error) {
 	if mode < INI_SCANNER_NORMAL || mode > INI_SCANNER_TYPED {
-		return nil, m.ValueError(3, "must be one of INI_SCANNER_NORMAL, INI_SCANNER_RAW, or INI_SCANNER_TYPED")
+		m.Raise(vm.EWarning, "Invalid scanner mode")
+		return nil, nil
 	}
 	options := ini.Options{
 		Raw: mode == INI_SCANNER_RAW,

@@ -47,18 +47,8 @@ func iniRestore(m *vm.VM, name string) {
 }
 
 // SettingsOf lists an extension's settings by name, or all for the name "".
-func SettingsOf(e *vm.Engine, extension string) (list []*vm.Setting) {
-	for _, x := range e.Extensions {
-		for _, group := range x.Settings {
-			for i := range group {
-				if extension == "" || vm.EqualFold(x.Name, extension) {
-					list = append(list, &group[i])
-				}
-			}
-		}
-	}
-	slices.SortFunc(list, func(a, b *vm.Setting) int { return strings.Compare(vm.Lower(a.Name), vm.Lower(b.Name)) })
-	return list
+func SettingsOf(e *vm.Engine, extension string) []*vm.Setting {
+	return slices.SortedFunc(e.AllSettings(extension), func(a, b *vm.Setting) int { return strings.Compare(vm.Lower(a.Name), vm.Lower(b.Name)) })
 }
 
 //php:func ini_get_all(?string $extension = null, bool $details = true): array|false

@@ -33,7 +33,7 @@ func versionCompare(m *vm.VM, a, b string, operator vm.Opt[string]) (value.Value
 		return value.Bool(order > 0), nil
 	case ">=", "ge":
 		return value.Bool(order >= 0), nil
-	case "==", "eq":
+	case "==", "=", "eq":
 		return value.Bool(order == 0), nil
 	case "!=", "<>", "ne":
 		return value.Bool(order != 0), nil
