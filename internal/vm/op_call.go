@@ -92,7 +92,7 @@ func (vm *VM) dynamicPair(f *Frame, target, method Value, c *Callable) {
 	case target.IsString():
 		vm.dynamicStatic(f, target.View(), method.View(), c)
 	default:
-		if problem := vm.findMethod(c, ClassOf(target.Obj()), target.Obj(), method.View(), f.Func().Scope); problem != "" {
+		if problem := vm.findMethod(c, ClassOf(target.Obj()), target.Obj(), method.View(), f.Func().Scope); problem != "" && vm.exception == nil {
 			vm.fail("%s", problem)
 		}
 	}
@@ -136,7 +136,9 @@ func (vm *VM) initMethod(f *Frame, in *instr, target, name Value) Status {
 	var c Callable
 	if m := caller.member(in, class); m != nil {
 		c = Callable{Func: m.Method, This: o}
-	} else if problem := vm.findMethod(&c, class, o, name.View(), caller.Scope); problem != "" {
+	} else if problem := vm.findMethod(&c, class, o, name.View(), caller.Scope); vm.exception != nil {
+		return Threw
+	} else if problem != "" {
 		return vm.fail("%s", problem)
 	} else if c.This == o && !c.Func.Is(bytecode.Static) && c.Func.Scope != nil && class.Extends(c.Func.Scope) && c.Closure == nil && c.Func.cacheable() {
 		caller.remember(in, Member{Class: class, Method: c.Func})

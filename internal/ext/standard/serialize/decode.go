@@ -2,6 +2,7 @@ package serialize
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,12 +52,13 @@ type limits struct {
 type Decoder struct {
 	Offset int // after a failure, where PHP reports it
 	*decoding
-	m       *vm.VM
-	request *request
-	text    string
-	own     decoding
-	outer   limits
-	keys    [64]*value.String // recent keys, which rows repeat
+	m         *vm.VM
+	request   *request
+	text      string
+	own       decoding
+	outer     limits
+	keys      [64]value.Value // recent keys, which rows repeat
+	keysInUse uint64
 }
 
 // NewDecoder starts on a text, as part of the one being read if there is one.
@@ -79,18 +81,10 @@ func (d *Decoder) Close() {
 	if run.limits = d.outer; run == &d.own {
 		d.finish(m, run)
 	}
-	if d.request.decoder != nil {
-		d.request.decoder.forgetKeys()
+	for ; d.keysInUse != 0; d.keysInUse &= d.keysInUse - 1 {
+		m.Release(d.keys[bits.TrailingZeros64(d.keysInUse)])
 	}
 	d.request.decoder = d
-}
-
-func (d *Decoder) forgetKeys() {
-	for i, key := range d.keys {
-		if d.keys[i] = nil; key != nil {
-			d.m.ReleaseString(key)
-		}
-	}
 }
 
 func (d *Decoder) finish(m *vm.VM, run *decoding) {
@@ -325,14 +319,14 @@ func (d *Decoder) key() (value.Value, bool) {
 		if text == "" || !ok {
 			return value.EmptyString().Value(), ok
 		}
-		recent := &d.keys[(len(text)*7+int(text[0])+int(text[len(text)-1])*3)%len(d.keys)]
-		if *recent == nil || (*recent).View() != text {
-			if *recent != nil {
-				d.m.ReleaseString(*recent)
-			}
-			*recent = d.m.NewString(text)
+		i := (len(text)*7 + int(text[0]) + int(text[len(text)-1])*3) & 63
+		if d.keysInUse>>i&1 == 0 {
+			d.keys[i] = d.m.Str(text)
+			d.keysInUse |= 1 << i
+		} else if d.keys[i].View() != text {
+			d.m.Store(&d.keys[i], d.m.Str(text))
 		}
-		return (*recent).Value(), true
+		return d.keys[i], true
 	case 'a', 'R', 'r':
 		suffix := ";"
 		if d.Peek() == 'a' {

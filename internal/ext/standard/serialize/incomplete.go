@@ -30,7 +30,7 @@ var incompleteHandlers = vm.Handlers{
 	WriteProp: func(m *vm.VM, o *value.Object, _ *value.String, _ value.Value) bool {
 		return refuse(m, o, "modify a property")
 	},
-	UnsetProp: func(m *vm.VM, o *value.Object, _ *value.String) bool { return refuse(m, o, "delete property") },
+	UnsetProp: func(m *vm.VM, o *value.Object, _ *value.String) bool { return refuse(m, o, "modify a property") },
 	Method: func(m *vm.VM, o *value.Object, _ string, _ *vm.Callable) bool {
 		return !refuse(m, o, "call a method")
 	},

@@ -26,12 +26,6 @@ type runs struct {
 	decoding  *decoding
 }
 
-func (r *request) Close(*vm.VM) {
-	if r.decoder != nil {
-		r.decoder.forgetKeys()
-	}
-}
-
 // reuse takes a spare, or makes one.
 func reuse[T any](spare **T) (p *T) {
 	if p, *spare = *spare, nil; p == nil {

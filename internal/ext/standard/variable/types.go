@@ -96,7 +96,7 @@ func parseInBase(s string, base int64) int64 {
 		s = s[1:]
 	}
 	if len(s) > 1 && s[0] == '0' {
-		if prefixed := prefixBase(s[1]); prefixed != 0 && (base == 0 || base == prefixed) {
+		if prefixed := prefixBase(s[1]); prefixed != 0 && (base == 0 || base == prefixed && base != 8) {
 			s, base = s[2:], prefixed
 		} else if base == 0 {
 			base = 8
