@@ -19,6 +19,8 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/openssl"
 	"github.com/tusker-php/tusker/internal/ext/pcntl"
 	"github.com/tusker-php/tusker/internal/ext/pcre"
+	"github.com/tusker-php/tusker/internal/ext/pdo"
+	"github.com/tusker-php/tusker/internal/ext/pdo/pdosqlite"
 	"github.com/tusker-php/tusker/internal/ext/posix"
 	"github.com/tusker-php/tusker/internal/ext/random"
 	"github.com/tusker-php/tusker/internal/ext/reflection"
@@ -28,6 +30,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/spl/containers"
 	splfile "github.com/tusker-php/tusker/internal/ext/spl/file"
 	"github.com/tusker-php/tusker/internal/ext/spl/iterators"
+	"github.com/tusker-php/tusker/internal/ext/sqlite3"
 	"github.com/tusker-php/tusker/internal/ext/standard/array"
 	"github.com/tusker-php/tusker/internal/ext/standard/file"
 	"github.com/tusker-php/tusker/internal/ext/standard/format"
@@ -48,6 +51,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/xml"
 	"github.com/tusker-php/tusker/internal/ext/xmlreader"
 	"github.com/tusker-php/tusker/internal/ext/xmlwriter"
+	"github.com/tusker-php/tusker/internal/ext/zlib"
 	"github.com/tusker-php/tusker/internal/vm"
 )
 
@@ -77,6 +81,10 @@ var All = []*vm.Extension{
 	&libxml.Extension,
 	&stream.Extension,
 	&file.Extension,
+	&zlib.Extension,
+	&sqlite3.Extension,
+	&pdosqlite.Extension,
+	&pdo.Extension,
 	&pcntl.Extension,
 	&posix.Extension,
 	&process.Extension,

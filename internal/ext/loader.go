@@ -1,12 +1,18 @@
 package ext
 
 import (
+	"slices"
+
 	"github.com/tusker-php/tusker/internal/ext/iconv"
 	"github.com/tusker-php/tusker/internal/ext/standard/socket"
 	"github.com/tusker-php/tusker/internal/ext/standard/stream"
+	"github.com/tusker-php/tusker/internal/ext/zlib"
 )
 
 // NewLoader makes an engine's stream layer, with every extension's wrappers and filters.
 func NewLoader() *stream.Loader {
-	return &stream.Loader{Protocols: socket.Protocols, Filters: []stream.FilterFactory{iconv.Filter}}
+	return &stream.Loader{
+		Protocols: slices.Concat(socket.Protocols, zlib.Protocols),
+		Filters:   []stream.FilterFactory{zlib.Filter, iconv.Filter},
+	}
 }

@@ -105,22 +105,23 @@ func (e *entry) readOnce(m *vm.VM, this *value.Object) bool {
 	if err != nil {
 		return false
 	}
+	if !result.IsString() {
+		_ = m.Throw("TypeError", "%s::getCurrentLine(): Return value must be of type string, %s returned", vm.ClassOf(this).DisplayName(), vm.ValueName(result))
+		m.Release(result)
+		return false
+	}
 	if r.has() {
 		r.number++
 	}
-	if r.forget(m); result.IsString() {
-		r.line = result.Str()
-	} else {
-		r.record = result
-	}
+	r.forget(m)
+	r.line = result.Str()
 	return true
 }
 
 // readLine reads the next line or record that the flags do not skip.
 func (e *entry) readLine(m *vm.VM, this *value.Object) bool {
 	for r := e.lines; e.readOnce(m, this) && m.Poll() == nil; r.forget(m) {
-		empty := r.record.IsNull() || r.record.IsArray() && r.record.Arr().Len() == 0 || r.line != nil && r.line.Len() == 0
-		if !empty || e.flags&skipEmpty == 0 {
+		if e.flags&skipEmpty == 0 || r.line == nil || r.line.Len() > 0 {
 			return true
 		}
 	}

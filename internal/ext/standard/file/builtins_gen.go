@@ -64,6 +64,17 @@ var Extension = vm.Extension{
 		{Name: "get_meta_tags", Source: "function get_meta_tags(string $filename, bool $use_include_path = false): array|false {}", Impl: glue_get_meta_tags},
 		{Name: "getcwd", Source: "function getcwd(): string|false {}", Impl: glue_getcwd},
 		{Name: "glob", Source: "function glob(string $pattern, int $flags = 0): array|false {}", Impl: glue_glob},
+		{Name: "gzclose", Source: "function gzclose($stream): bool {}", Impl: glue_fclose},
+		{Name: "gzeof", Source: "function gzeof($stream): bool {}", Impl: glue_feof},
+		{Name: "gzgetc", Source: "function gzgetc($stream): string|false {}", Impl: glue_fgetc},
+		{Name: "gzgets", Source: "function gzgets($stream, ?int $length = null): string|false {}", Impl: glue_fgets},
+		{Name: "gzpassthru", Source: "function gzpassthru($stream): int {}", Impl: glue_fpassthru},
+		{Name: "gzputs", Source: "function gzputs($stream, string $data, ?int $length = null): int|false {}", Impl: glue_fputs},
+		{Name: "gzread", Source: "function gzread($stream, int $length): string|false {}", Impl: glue_fread},
+		{Name: "gzrewind", Source: "function gzrewind($stream): bool {}", Impl: glue_gzrewind},
+		{Name: "gzseek", Source: "function gzseek($stream, int $offset, int $whence = SEEK_SET): int {}", Impl: glue_fseek},
+		{Name: "gztell", Source: "function gztell($stream): int|false {}", Impl: glue_ftell},
+		{Name: "gzwrite", Source: "function gzwrite($stream, string $data, ?int $length = null): int|false {}", Impl: glue_fputs},
 		{Name: "is_dir", Source: "function is_dir(string $filename): bool {}", Impl: glue_is_dir},
 		{Name: "is_executable", Source: "function is_executable(string $filename): bool {}", Impl: glue_is_executable},
 		{Name: "is_file", Source: "function is_file(string $filename): bool {}", Impl: glue_is_file},
@@ -87,7 +98,7 @@ var Extension = vm.Extension{
 		{Name: "realpath_cache_get", Source: "function realpath_cache_get(): array {}", Impl: glue_realpath_cache_get},
 		{Name: "realpath_cache_size", Source: "function realpath_cache_size(): int {}", Impl: glue_realpath_cache_size},
 		{Name: "rename", Source: "function rename(string $from, string $to, $context = null): bool {}", Impl: glue_rename},
-		{Name: "rewind", Source: "function rewind($stream): bool {}", Impl: glue_rewind},
+		{Name: "rewind", Source: "function rewind($stream): bool {}", Impl: glue_gzrewind},
 		{Name: "rewinddir", Source: "function rewinddir($dir_handle = null): void {}", Impl: glue_rewinddir},
 		{Name: "rmdir", Source: "function rmdir(string $directory, $context = null): bool {}", Impl: glue_rmdir},
 		{Name: "scandir", Source: "function scandir(string $directory, int $sorting_order = SCANDIR_SORT_ASCENDING, $context = null): array|false {}", Impl: glue_scandir},
@@ -532,6 +543,14 @@ func glue_glob(m *vm.VM, f *vm.Frame) value.Value {
 	return vm.OrElse(r, value.TagArray, value.False)
 }
 
+func glue_gzrewind(m *vm.VM, f *vm.Frame) value.Value {
+	if !m.ResourceArg(f, 0) {
+		return value.Undef
+	}
+	r, err := rewind(m, vm.OrNil[value.Resource](*f.Slot(0), value.TagResource))
+	return m.Finish(value.Bool(r), err)
+}
+
 func glue_is_dir(m *vm.VM, f *vm.Frame) value.Value {
 	r := isDir(m, f.Slot(0).View())
 	return value.Bool(r)
@@ -693,14 +712,6 @@ func glue_rename(m *vm.VM, f *vm.Frame) value.Value {
 		return value.Undef
 	}
 	r, err := rename(m, f.Slot(0).View(), f.Slot(1).View(), vm.OrNil[value.Resource](*f.Slot(2), value.TagResource))
-	return m.Finish(value.Bool(r), err)
-}
-
-func glue_rewind(m *vm.VM, f *vm.Frame) value.Value {
-	if !m.ResourceArg(f, 0) {
-		return value.Undef
-	}
-	r, err := rewind(m, vm.OrNil[value.Resource](*f.Slot(0), value.TagResource))
 	return m.Finish(value.Bool(r), err)
 }
 

@@ -10,6 +10,7 @@ import (
 )
 
 //php:func fclose($stream): bool
+//php:alias gzclose
 func fclose(m *vm.VM, r *value.Resource) (bool, error) {
 	s, err := stream.Arg(m, r, 1)
 	if err != nil {
@@ -24,12 +25,14 @@ func fclose(m *vm.VM, r *value.Resource) (bool, error) {
 }
 
 //php:func feof($stream): bool
+//php:alias gzeof
 func feof(m *vm.VM, r *value.Resource) (bool, error) {
 	s, err := stream.Arg(m, r, 1)
 	return err == nil && s.EOF(), err
 }
 
 //php:func fgetc($stream): string|false
+//php:alias gzgetc
 func fgetc(m *vm.VM, r *value.Resource) (*value.String, error) {
 	s, err := stream.Arg(m, r, 1)
 	if err != nil {
@@ -49,6 +52,7 @@ func NextByte(s *stream.Stream) *value.String {
 }
 
 //php:func fgets($stream, ?int $length = null): string|false
+//php:alias gzgets
 func fgets(m *vm.VM, r *value.Resource, length vm.Opt[int64]) (*value.String, error) {
 	s, err := stream.Arg(m, r, 1)
 	if err != nil {
@@ -63,6 +67,7 @@ func fgets(m *vm.VM, r *value.Resource, length vm.Opt[int64]) (*value.String, er
 }
 
 //php:func fread($stream, int $length): string|false
+//php:alias gzread
 func fread(m *vm.VM, r *value.Resource, length int64) (*value.String, error) {
 	s, err := stream.Arg(m, r, 1)
 	if err != nil {
@@ -74,6 +79,8 @@ func fread(m *vm.VM, r *value.Resource, length int64) (*value.String, error) {
 }
 
 //php:func fwrite($stream, string $data, ?int $length = null): int|false
+//php:alias gzwrite
+//php:alias gzputs
 //php:alias fputs
 func fwrite(m *vm.VM, r *value.Resource, data string, length vm.Opt[int64]) (value.Value, error) {
 	s, err := stream.Arg(m, r, 1)
@@ -92,6 +99,7 @@ func Write(s *stream.Stream, data string, length vm.Opt[int64]) value.Value {
 }
 
 //php:func fpassthru($stream): int
+//php:alias gzpassthru
 func fpassthru(m *vm.VM, r *value.Resource) (int, error) {
 	s, err := stream.Arg(m, r, 1)
 	if err != nil {
@@ -101,6 +109,7 @@ func fpassthru(m *vm.VM, r *value.Resource) (int, error) {
 }
 
 //php:func fseek($stream, int $offset, int $whence = SEEK_SET): int
+//php:alias gzseek
 func fseek(m *vm.VM, r *value.Resource, offset, whence int64) (int, error) {
 	s, err := stream.Arg(m, r, 1)
 	if err != nil || !s.Move(offset, int(whence)) {
@@ -110,12 +119,14 @@ func fseek(m *vm.VM, r *value.Resource, offset, whence int64) (int, error) {
 }
 
 //php:func rewind($stream): bool
+//php:alias gzrewind
 func rewind(m *vm.VM, r *value.Resource) (bool, error) {
 	s, err := stream.Arg(m, r, 1)
 	return err == nil && s.Rewind(), err
 }
 
 //php:func ftell($stream): int|false
+//php:alias gztell
 func ftell(m *vm.VM, r *value.Resource) (value.Value, error) {
 	s, err := stream.Arg(m, r, 1)
 	if err != nil {

@@ -135,7 +135,7 @@ func Can(m *vm.VM, path string, what uint32) bool {
 		return false
 	}
 	if w, local := stream.Locate(m, path, 0); w == (stream.Plain{}) {
-		return stream.Allowed(m, local) && system.Access(stream.Local(m, local), what) == nil
+		return stream.Allowed(m, local) && system.Access(stream.Inspected(m, local), what) == nil
 	}
 	st := quietStatus(m, path, 0)
 	if st == nil {

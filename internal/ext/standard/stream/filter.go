@@ -160,9 +160,7 @@ func createFilter(m *vm.VM, name string, params value.Value) Filter {
 			break
 		}
 	}
-	if m.Err() == nil {
-		m.Warn(`Unable to create or locate filter "%s"`, name)
-	}
+	m.Warn(`Unable to create or locate filter "%s"`, name)
 	return nil
 }
 

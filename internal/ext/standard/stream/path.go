@@ -43,6 +43,15 @@ func Local(m *vm.VM, path string) string {
 	return path
 }
 
+// Inspected is Local for a call that only looks. A URL with an unknown scheme names the
+// file that opening it would.
+func Inspected(m *vm.VM, path string) string {
+	if strings.Contains(path, "://") {
+		return Expand(m, path)
+	}
+	return Local(m, path)
+}
+
 func absolute(m *vm.VM, path string) string {
 	if filepath.IsAbs(path) {
 		return path

@@ -18,7 +18,7 @@ type File struct {
 	FD system.FD
 	// OnClose, if set, runs after the descriptor is closed.
 	OnClose func()
-	Status int // what pclose gives
+	Status  int // what pclose gives
 
 	regular   bool
 	borrowed  bool // it is the host's, and only fclose closes it
@@ -41,7 +41,7 @@ func newFile(m *vm.VM, fd system.FD, mode string) *Stream {
 	var st system.Stat
 	_ = st.OfFile(fd)
 	s := New(m, &File{FD: fd, regular: st.Is(system.KindRegular), firstSize: st.Size}, mode, 0)
-	if st.Is(system.KindFIFO) || st.Is(system.KindChar) {
+	if st.Is(system.KindFIFO) || st.Is(system.KindSocket) || st.Is(system.KindChar) && system.IsTerminal(fd) {
 		s.Flags |= NoSeek
 		s.Position = -1
 	}
@@ -222,7 +222,7 @@ func (Plain) Open(m *vm.VM, r *Opening) (*Stream, error) {
 }
 
 func (Plain) StatPath(m *vm.VM, path string, flags int64, _ *Context, st *system.Stat) bool {
-	return Allowed(m, path) && st.OfPath(Local(m, path), flags&StatLink != 0) == nil
+	return Allowed(m, path) && st.OfPath(Inspected(m, path), flags&StatLink != 0) == nil
 }
 
 func (Plain) OpenDir(m *vm.VM, r *Opening) (*Stream, error) {

@@ -342,6 +342,9 @@ func (s *Stream) Descriptor(forSelect, quiet bool) (system.FD, bool) {
 	}
 	if d, ok := s.Driver.(Caster); ok {
 		if fd, ok := d.Descriptor(s, forSelect); ok {
+			if s.Buffered() > 0 && !forSelect && !quiet {
+				s.VM.Warn("%d bytes of buffered data lost during stream conversion!", s.Buffered())
+			}
 			return fd, true
 		}
 	}

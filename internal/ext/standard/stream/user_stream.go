@@ -42,7 +42,7 @@ func (u *userStream) Close(s *Stream)      { u.try(s, "stream_close") }
 func (u *userStream) Flush(s *Stream) bool { return u.try(s, "stream_flush") }
 
 func (u *userStream) Write(s *Stream, p []byte) int {
-	m := s.VM
+	m, p := s.VM, p[:min(len(p), s.chunk)]
 	data := m.Str(value.ViewBytes(p))
 	defer m.Release(data)
 	result := u.need(s, "stream_write", data)

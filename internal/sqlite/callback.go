@@ -1,0 +1,199 @@
+package sqlite
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+	"unsafe"
+
+	"github.com/tusker-php/tusker/internal/ext/standard/stream"
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+	"modernc.org/libc"
+	lib "modernc.org/sqlite/lib"
+)
+
+// funcPointer gives a declared function as the translated C code takes it.
+func funcPointer[T any](f T) uintptr { return *(*uintptr)(unsafe.Pointer(&f)) }
+
+// routine is a function, aggregate or collation written in PHP. Its Conn keeps it alive.
+type routine struct {
+	c            *Conn
+	call, finish *vm.Callable
+}
+
+// guarded runs PHP code beneath SQLite's frames, and reports whether it ended well.
+func (c *Conn) guarded(run func()) (ok bool) {
+	if c.fatal != nil || c.m.Err() != nil {
+		return false
+	}
+	c.depth++
+	defer func() {
+		c.depth--
+		c.fatal = recover()
+	}()
+	run()
+	return c.m.Err() == nil
+}
+
+func onProgress(_ *libc.TLS, conn uintptr) int32 {
+	c := value.At[Conn](conn)
+	return libc.Bool32(c.m.Machine.Interrupt.Load() < 0 && !c.guarded(func() { _ = c.m.Poll() }))
+}
+
+func (c *Conn) newRoutine(call, finish *vm.Callable) uintptr {
+	r := &routine{c: c, call: call.Keep()}
+	if finish != nil {
+		r.finish = finish.Keep()
+	}
+	c.routines = append(c.routines, r)
+	return value.Address(r)
+}
+
+// CreateFunction defines a function, or with finish an aggregate.
+func (c *Conn) CreateFunction(name string, args, flags int64, call, finish *vm.Callable) bool {
+	text := c.cText(name)
+	defer c.free(text)
+	scalar, step, final := funcPointer(onCall), uintptr(0), uintptr(0)
+	if finish != nil {
+		scalar, step, final = 0, funcPointer(onStep), funcPointer(onFinish)
+	}
+	return lib.Xsqlite3_create_function_v2(c.tls, c.db, text, int32(args), int32(flags)|lib.SQLITE_UTF8, c.newRoutine(call, finish), scalar, step, final, 0) == OK
+}
+
+// invoke takes args, adds those of the SQL call, and gives the result to use, which takes it.
+func (c *Conn) invoke(context uintptr, callee *vm.Callable, args []value.Value, argc int32, argv uintptr, use func(value.Value)) {
+	ok := c.guarded(func() {
+		for i := range uintptr(argc) {
+			args = append(args, c.convert(*value.At[uintptr](argv + i*8)))
+		}
+		if result, err := c.m.Call(callee, args...); err == nil {
+			use(result)
+		}
+	})
+	if c.m.ReleaseAll(args); !ok {
+		message := c.cText("failed to invoke callback")
+		defer c.free(message)
+		lib.Xsqlite3_result_error(c.tls, context, message, -1)
+	}
+}
+
+func (c *Conn) setResult(context uintptr, v value.Value) {
+	defer c.m.Release(v)
+	switch {
+	case v.IsNull():
+		lib.Xsqlite3_result_null(c.tls, context)
+	case v.IsInt():
+		lib.Xsqlite3_result_int64(c.tls, context, v.Int())
+	case v.IsFloat():
+		lib.Xsqlite3_result_double(c.tls, context, v.Float())
+	default:
+		text := c.m.ToString(v)
+		defer c.m.ReleaseString(text)
+		lib.Xsqlite3_result_text64(c.tls, context, address(text), uint64(text.Len()), transient, lib.SQLITE_UTF8)
+	}
+}
+
+func onCall(tls *libc.TLS, context uintptr, argc int32, argv uintptr) {
+	r := value.At[routine](lib.Xsqlite3_user_data(tls, context))
+	r.c.invoke(context, r.call, nil, argc, argv, func(v value.Value) { r.c.setResult(context, v) })
+}
+
+// accumulator is an aggregate's state, which SQLite allocates zeroed.
+type accumulator struct {
+	state value.Value
+	rows  int64
+}
+
+func accumulatorOf(tls *libc.TLS, context uintptr) (*routine, *accumulator) {
+	a := value.At[accumulator](lib.Xsqlite3_aggregate_context(tls, context, int32(unsafe.Sizeof(accumulator{}))))
+	if a.state.IsUndef() {
+		a.state = value.Null
+	}
+	return value.At[routine](lib.Xsqlite3_user_data(tls, context)), a
+}
+
+func onStep(tls *libc.TLS, context uintptr, argc int32, argv uintptr) {
+	r, a := accumulatorOf(tls, context)
+	a.rows++
+	args := []value.Value{r.c.m.MakeRef(&a.state).Value().Retain(), value.Int(a.rows)}
+	r.c.invoke(context, r.call, args, argc, argv, func(v value.Value) { r.c.m.Store(&a.state, v) })
+}
+
+func onFinish(tls *libc.TLS, context uintptr) {
+	r, a := accumulatorOf(tls, context)
+	args := []value.Value{r.c.m.MakeRef(&a.state).Value(), value.Int(a.rows)}
+	r.c.invoke(context, r.finish, args, 0, 0, func(v value.Value) { r.c.setResult(context, v) })
+}
+
+// CreateCollation defines an order of strings.
+func (c *Conn) CreateCollation(name string, compare *vm.Callable) bool {
+	text := c.cText(name)
+	defer c.free(text)
+	return lib.Xsqlite3_create_collation_v2(c.tls, c.db, text, lib.SQLITE_UTF8, c.newRoutine(compare, nil), funcPointer(onCompare), 0) == OK
+}
+
+// ask takes args and calls a callback that must give an int.
+func (c *Conn) ask(callee *vm.Callable, what string, args ...value.Value) (answer int64) {
+	defer c.m.ReleaseAll(args)
+	result, err := c.m.Call(callee, args...)
+	if err == nil && !result.IsInt() {
+		_ = c.m.Throw("TypeError", "%s(): Return value of the %s callback must be of type int, %s returned", c.m.ActiveName(), what, vm.ValueName(result))
+	}
+	c.m.Release(result)
+	return result.Int()
+}
+
+func onCompare(_ *libc.TLS, data uintptr, n1 int32, p1 uintptr, n2 int32, p2 uintptr) (order int32) {
+	r := value.At[routine](data)
+	r.c.guarded(func() {
+		order = int32(cmp.Compare(r.c.ask(r.call, "collation", r.c.m.Str(view(p1, n1)), r.c.m.Str(view(p2, n2))), 0))
+	})
+	return order
+}
+
+// SetAuthorizer makes a callback, or nothing for nil, vet each action of a statement.
+func (c *Conn) SetAuthorizer(callback *vm.Callable) {
+	old := c.authorizer
+	if c.authorizer = nil; callback != nil {
+		c.authorizer = callback.Keep()
+	}
+	c.installAuthorizer()
+	c.m.ReleaseCallable(old)
+}
+
+func (c *Conn) installAuthorizer() {
+	if c.authorizer != nil || c.m.INI("open_basedir") != "" {
+		lib.Xsqlite3_set_authorizer(c.tls, c.db, funcPointer(onAuthorize), value.Address(c))
+	}
+}
+
+func onAuthorize(_ *libc.TLS, conn uintptr, action int32, p1, p2, p3, p4 uintptr) int32 {
+	c := value.At[Conn](conn)
+	m, verdict := c.m, int64(OK)
+	ok := c.guarded(func() {
+		if name := libc.GoString(p1); action == lib.SQLITE_ATTACH && m.INI("open_basedir") != "" && (p1 == 0 || IsFile(name)) {
+			// SQLite resolves a relative name against the process's directory.
+			path, _ := filepath.Abs(name)
+			if p1 == 0 || strings.HasPrefix(name, "file:") || !stream.Allowed(m, path) {
+				verdict = Deny
+			}
+		}
+		if c.authorizer == nil || verdict != OK {
+			return
+		}
+		args := []value.Value{value.Int(action), value.Null, value.Null, value.Null, value.Null}
+		for i, p := range [...]uintptr{p1, p2, p3, p4} {
+			if p != 0 {
+				args[i+1] = m.Str(libc.GoString(p))
+			}
+		}
+		callback := c.authorizer.Keep()
+		defer m.ReleaseCallable(callback)
+		verdict = c.ask(callback, "authorizer", args...)
+	})
+	if !ok || verdict != OK && verdict != Ignore {
+		return Deny
+	}
+	return int32(verdict)
+}
