@@ -101,21 +101,25 @@ func (c *command) takeFile() {
 // withScript reads the script, from its file or else from standard input, and
 // runs a request on it.
 func (c *command) withScript(run func(m *vm.VM, path, source string)) int {
-	path := stdinName
 	var source []byte
 	var err error
 	if c.file == "" {
 		source, err = io.ReadAll(c.stdin)
-	} else if source, err = os.ReadFile(c.file); err == nil {
-		if path, _ = realPath(c.file); path == "" { // a pipe has no real path
-			path = c.file
-		}
+	} else {
+		source, err = os.ReadFile(c.file)
 	}
 	if err != nil {
 		fmt.Fprintf(c.stderr, "Could not open input file: %s\n", c.file)
 		return 1
 	}
-	return c.request(func(m *vm.VM) { run(m, path, value.ViewBytes(source)) })
+	return c.request(func(m *vm.VM) {
+		path := stdinName
+		if c.file != "" {
+			real, _ := stream.Realpath(m, c.file)
+			path = cmp.Or(real, c.file) // a pipe has no real path
+		}
+		run(m, path, value.ViewBytes(source))
+	})
 }
 
 func (c *command) runScript(m *vm.VM, path, source string) {

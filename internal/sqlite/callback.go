@@ -122,6 +122,9 @@ func onStep(tls *libc.TLS, context uintptr, argc int32, argv uintptr) {
 
 func onFinish(tls *libc.TLS, context uintptr) {
 	r, a := accumulatorOf(tls, context)
+	if a.rows++; r.c.FinishWithoutCount {
+		a.rows = 0
+	}
 	args := []value.Value{r.c.m.MakeRef(&a.state).Value(), value.Int(a.rows)}
 	r.c.invoke(context, r.finish, args, 0, 0, func(v value.Value) { r.c.setResult(context, v) })
 }

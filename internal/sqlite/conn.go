@@ -45,6 +45,9 @@ func (e *Error) Error() string { return e.Message }
 
 // Conn is a connection. It belongs to one VM, and is closed with the request at the latest.
 type Conn struct {
+	// FinishWithoutCount gives an aggregate's last callback 0, not the next row's number.
+	FinishWithoutCount bool
+
 	m          *vm.VM
 	tls        *libc.TLS
 	db         uintptr

@@ -16,6 +16,7 @@ type Handlers struct {
 	NoClone         bool
 	NotSerializable bool
 	NoDynamic       bool // properties cannot be added
+	Stateless       bool // Reflection may make one without a constructor, whatever the above say
 
 	Create func(vm *VM, o *Object) // completes a new object, before its constructor
 	// Clone completes a clone whose properties are copied. Without it, a state

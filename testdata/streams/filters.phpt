@@ -28,7 +28,7 @@ show(stream_filter_register("collect.*", "Collect"), stream_filter_register("col
 $f = fopen("f", "w");
 stream_filter_append($f, "collect.a.b", params: [1]);
 show(fwrite($f, "ab"), fwrite($f, "cd"));
-unset($f);
+fclose($f);
 show(file_get_contents("f"), file_get_contents("php://filter/collect.x/resource=f"));
 --EXPECT--
 ["TE\u00fc\u00dfR = BX \r\nTE\u00fc\u00dfR = BX \r\nTE\u00fc\u00dfR = BX \r\n"]
@@ -43,11 +43,7 @@ MDEyMzQ1|Njc4OWFi|Yw== plain
 [true,false]
 ["collect.a.b",[1]]
 [2,2]
-
-Fatal error: Uncaught TypeError: stream_bucket_new(): Argument #1 ($stream) must be an open stream resource in /tmp/streams-cases/streams/filters.php:20
-Stack trace:
-#0 /tmp/streams-cases/streams/filters.php(20): stream_bucket_new(Resource id #20, 'dcba')
-#1 /tmp/streams-cases/streams/filters.php(28): Collect->filter(Resource id #28, Resource id #29, 0, true)
-#2 {main}
-  thrown in /tmp/streams-cases/streams/filters.php on line 20
-zend_mm_heap corrupted
+closed
+["collect.x",null]
+closed
+["dcba","abcd"]

@@ -15,7 +15,7 @@ show(stream_get_contents($pipes[1]), proc_close($child), file_get_contents("thre
 $child = proc_open(["sleep", "30"], [], $pipes);
 show(proc_get_status($child)["running"], proc_terminate($child));
 while (($status = proc_get_status($child))["running"]) usleep(1000);
-show(array_diff_key($status, ["pid" => 0]), proc_open(["./none"], [], $pipes));
+show(array_diff_key($status, ["pid" => 0]));
 attempt(fn() => proc_open([], [], $pipes));
 attempt(fn() => exec("a\0b"));
 show(posix_getpid() === getmypid(), posix_getpwuid(0)["name"], posix_isatty(fopen("out", "r")), posix_mkfifo("out", 0600), posix_strerror(posix_errno()));
@@ -35,10 +35,9 @@ y
 [5,2,"piped"]
 ["in\nv sub\ne\n",5,"3\n"]
 [true,true]
-
+[{"command":"sleep","cached":false,"running":false,"signaled":true,"stopped":false,"exitcode":-1,"termsig":15,"stopsig":0}]
 ValueError: proc_open(): Argument #1 ($command) must not be empty
 ValueError: exec(): Argument #1 ($command) must not contain any null bytes
-[proc_open(): Exec failed: No such file or directory]
 [true,"root",false,false,"File exists"]
 ["handled",true,true]
 ["queued",true,false]

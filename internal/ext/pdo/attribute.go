@@ -39,13 +39,22 @@ func (h *handle) attribute(m *vm.VM, attribute int64) value.Value {
 	return value.False
 }
 
+// badValue throws about the argument that holds an attribute's value.
+func badValue(m *vm.VM, class, template string, args ...any) error {
+	n := 4 // the options of a new connection
+	if name := m.ActiveName(); name == "PDO::setAttribute" || name == "PDO::prepare" {
+		n = 2
+	}
+	return m.ArgError(class, n, template, args...)
+}
+
 // choose sets an attribute that has three values.
 func choose(m *vm.VM, target *int64, v value.Value, complaint string) error {
 	n, err := driver.IntAttribute(m, v)
 	if err != nil {
 		return err
 	} else if n < 0 || n > 2 {
-		return m.Throw("ValueError", "%s", complaint)
+		return badValue(m, "ValueError", "%s", complaint)
 	}
 	*target = n
 	return nil
@@ -63,7 +72,7 @@ func (h *handle) setAttribute(m *vm.VM, attribute int64, v value.Value) (ok bool
 	case attrFetchMode:
 		var mode int64
 		if mode, err = driver.IntAttribute(m, v); err == nil && mode == fetchDefault {
-			return false, m.Throw("ValueError", "Fetch mode must be a bitmask of PDO::FETCH_* constants")
+			return false, badValue(m, "ValueError", "Fetch mode must be a bitmask of PDO::FETCH_* constants")
 		} else if err == nil {
 			h.fetchMode = mode
 		}
@@ -89,7 +98,7 @@ func (h *handle) setAttribute(m *vm.VM, attribute int64, v value.Value) (ok bool
 func statementClass(m *vm.VM, v value.Value) (class *vm.Class, args value.Value, err error) {
 	const name = "PDO::ATTR_STATEMENT_CLASS "
 	if !v.IsArray() {
-		return nil, args, m.Throw("TypeError", name+"value must be of type array, %s given", vm.ValueName(v))
+		return nil, args, badValue(m, "TypeError", name+"value must be of type array, %s given", vm.ValueName(v))
 	}
 	first := v.Arr().GetInt(0)
 	if first.IsString() {
@@ -97,15 +106,15 @@ func statementClass(m *vm.VM, v value.Value) (class *vm.Class, args value.Value,
 	}
 	switch args = v.Arr().GetInt(1); {
 	case first.IsUndef():
-		err = m.Throw("ValueError", name+"value must be an array with the format array(classname, constructor_args)")
+		err = badValue(m, "ValueError", name+"value must be an array with the format array(classname, constructor_args)")
 	case class == nil:
-		err = m.Throw("TypeError", name+"class must be a valid class")
+		err = badValue(m, "TypeError", name+"class must be a valid class")
 	case !class.Extends(m.BuiltinClass("PDOStatement")):
-		err = m.Throw("TypeError", name+"class must be derived from PDOStatement")
+		err = badValue(m, "TypeError", name+"class must be derived from PDOStatement")
 	case class.Constructor != nil && class.Constructor.VisibleFrom(nil):
-		err = m.Throw("TypeError", "User-supplied statement class cannot have a public constructor")
+		err = badValue(m, "TypeError", "User-supplied statement class cannot have a public constructor")
 	case !args.IsUndef() && !args.IsArray():
-		err = m.Throw("TypeError", name+"constructor_args must be of type ?array, %s given", vm.ValueName(args))
+		err = badValue(m, "TypeError", name+"constructor_args must be of type ?array, %s given", vm.ValueName(args))
 	}
 	return class, args, err
 }

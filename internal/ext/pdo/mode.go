@@ -80,7 +80,11 @@ func parseMode(m *vm.VM, how int64, n int, args []value.Value, all bool) (f fetc
 		} else if len(args) < least {
 			bound, count = "at least", least
 		}
-		return f, m.Throw("ArgumentCountError", "%s() expects %s %d arguments for the fetch mode provided, %d given", m.ActiveName(), bound, n+count, n+len(args))
+		noun := "arguments"
+		if n+count == 1 {
+			noun = "argument"
+		}
+		return f, m.Throw("ArgumentCountError", "%s() expects %s %d %s for the fetch mode provided, %d given", m.ActiveName(), bound, n+count, noun, n+len(args))
 	}
 	if len(args) > 0 {
 		err = f.parseArguments(m, n+1, args)
@@ -122,7 +126,7 @@ func (f *fetchSpec) parseArguments(m *vm.VM, n int, args []value.Value) error {
 
 func (f *fetchSpec) useArguments(m *vm.VM, args *value.Array, n int) error {
 	if f.subject = args.Value(); args.Len() > 0 && f.class.Constructor == nil {
-		return m.ValueError(n, "must be empty when class provided in argument #%d does not have a constructor", n-1)
+		return m.ValueError(n, "must be empty when class provided in argument #%d ($class) does not have a constructor", n-1)
 	}
 	return nil
 }

@@ -121,7 +121,7 @@ func (s *statement) Trace(visit func(value.Value)) {
 //php:guard
 func (s *statement) check(m *vm.VM) error {
 	if s.stmt == nil || s.handle.conn == nil {
-		return m.Throw("Error", "PDO object is uninitialized")
+		return m.Throw("Error", "PDOStatement object is uninitialized")
 	}
 	return nil
 }
@@ -211,6 +211,15 @@ func (s *statement) execute(m *vm.VM, params *value.Array) bool {
 			}
 			prepareParam(m, &p, v)
 			s.params.list = append(s.params.list, p)
+		}
+	}
+	for i := 0; i < len(s.params.list); i++ {
+		// A stream can be read only once, and the statement may run again.
+		if p := s.params.list[i]; p.Kind&driver.ParamMask == driver.ParamLOB && p.Value.Is(value.TagResource) {
+			if from, err := stream.From(m, p.Value.Res()); err == nil {
+				p.Value = from.ReadAll(stream.All).Value()
+				s.params.set(m, p)
+			}
 		}
 	}
 	if m.Err() != nil {

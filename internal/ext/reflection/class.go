@@ -199,7 +199,7 @@ func (r *class) newInstance(m *vm.VM, args []value.Value) (*value.Object, error)
 
 //php:method ReflectionClass public function newInstanceWithoutConstructor(): ~object
 func (r *class) newBareInstance(m *vm.VM) (*value.Object, error) {
-	if h := r.c.Handlers; r.isInternal() && r.isFinal() && !r.isEnum() && (h.Create != nil || h.NoClone || h.NotSerializable || h.NoNew != "" || r.c.NumSlots == 0 && r.c.Decl.Attributes == nil) {
+	if h := r.c.Handlers; r.isInternal() && r.isFinal() && !r.isEnum() && !h.Stateless && (h.Create != nil || h.NoClone || h.NotSerializable || h.NoNew != "" || r.c.NumSlots == 0 && r.c.Decl.Attributes == nil) {
 		return nil, fail(m, "Class %s is an internal class marked as final that cannot be instantiated without invoking its constructor", r.c.DisplayName())
 	}
 	return m.Instantiate(r.c)

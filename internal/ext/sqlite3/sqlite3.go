@@ -120,6 +120,7 @@ func (d *database) open(m *vm.VM, name vm.Path, flags int64, _ string) error {
 	if err != nil {
 		return m.Throw("Exception", "Unable to open database: %s", err.Message)
 	}
+	conn.FinishWithoutCount = true
 	if d.conn = conn; m.INIBool("sqlite3.defensive") {
 		conn.Defend()
 	}

@@ -172,7 +172,7 @@ func (e *entry) currentLine(m *vm.VM, this *value.Object) (value.Value, error) {
 	if err == nil && !r.has() {
 		e.readLine(m, this)
 	}
-	if !r.record.IsUndef() {
+	if !r.record.IsUndef() && e.flags&readCSV != 0 {
 		return r.record.Retain(), nil
 	}
 	return vm.OrElse(r.line, value.TagString, value.False).Retain(), err

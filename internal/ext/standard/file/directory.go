@@ -112,7 +112,7 @@ func readdir(m *vm.VM, r *value.Resource) (*value.String, error) {
 //php:member public readonly mixed $handle
 //php:handlers directoryHandlers
 var directoryHandlers = vm.Handlers{
-	NoNew: "Cannot directly construct Directory, use dir() instead", NoClone: true, NotSerializable: true, NoDynamic: true,
+	NoNew: "Cannot directly construct Directory, use dir() instead", NoClone: true, NotSerializable: true, NoDynamic: true, Stateless: true,
 }
 
 //php:func dir(string $directory, $context = null): Directory|false

@@ -157,10 +157,11 @@ func createFilter(m *vm.VM, name string, params value.Value) Filter {
 			if f := list[i].New(m, name, params); f != nil {
 				return f
 			}
-			break
+			m.Warn(`Unable to create or locate filter "%s"`, name)
+			return nil
 		}
 	}
-	m.Warn(`Unable to create or locate filter "%s"`, name)
+	m.Warn(`Unable to locate filter "%s"`, name)
 	return nil
 }
 

@@ -130,14 +130,19 @@ func (f *userFilter) Process(s *Stream, b *Batch) FilterStatus {
 }
 
 // revive gives a stream that is closing a resource for its filters' last call, as its
-// own may be half freed.
+// own may be half freed. If it is being freed, only stream_bucket_new accepts that.
 func (s *Stream) revive() (undo func()) {
 	m, own := s.VM, s.Resource
 	s.Resource = m.AllocResource(own.ID, s)
-	return func() {
+	if s.request.revived = s.Resource; !s.Is(closedByCall) {
 		m.DropHandle(&s.Resource.State)
+	}
+	return func() {
+		if s.Resource.State != 0 {
+			m.DropHandle(&s.Resource.State)
+		}
 		m.Release(s.Handle())
-		s.Resource = own
+		s.Resource, s.request.revived = own, nil
 	}
 }
 
@@ -200,8 +205,10 @@ func bucketMakeWriteable(m *vm.VM, r *value.Resource) (*value.Object, error) {
 
 //php:func stream_bucket_new($stream, string $buffer): StreamBucket
 func bucketNew(m *vm.VM, r *value.Resource, data string) (*value.Object, error) {
-	if _, err := Arg(m, r, 1); err != nil {
-		return nil, err
+	if r != requests.Get(m).revived {
+		if _, err := Arg(m, r, 1); err != nil {
+			return nil, err
+		}
 	}
 	return (&bucket{data: strings.Clone(data)}).object(m), nil
 }

@@ -182,7 +182,9 @@ func (s *Stream) Line(limit int) string {
 			return value.ViewBytes(s.take(scanned + i + 1))
 		}
 		if scanned = len(data); scanned < limit && !s.AtEnd {
-			s.fill(scanned + 1)
+			if !s.fill(scanned+1) && s.filtered() {
+				return ""
+			}
 		}
 		if s.Buffered() <= scanned || scanned == limit {
 			return value.ViewBytes(s.take(min(scanned, s.Buffered())))
@@ -204,7 +206,9 @@ func (s *Stream) Record(limit int, delimiter string) (string, bool) {
 		if scanned = len(data); scanned == limit {
 			return value.ViewBytes(s.take(limit)), true
 		}
-		s.fill(scanned + min(limit-scanned, s.chunk))
+		if !s.fill(scanned+min(limit-scanned, s.chunk)) && s.filtered() {
+			return "", false
+		}
 		if n := s.Buffered(); n <= scanned {
 			if n == 0 || !s.AtEnd {
 				return "", false

@@ -18,7 +18,8 @@ type request struct {
 	input     []byte // the request body, as far as it has been read
 
 	userFilters   []userFilterClass
-	opening       string // the path that a user wrapper is opening
+	revived       *value.Resource // see Stream.revive
+	opening       string          // the path that a user wrapper is opening
 	inUserInclude bool
 }
 

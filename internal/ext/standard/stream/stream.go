@@ -81,6 +81,7 @@ const (
 	macEOL
 	written
 	closed
+	closedByCall // rather than by losing its last reference
 )
 
 const defaultChunk = 8192
@@ -158,6 +159,7 @@ func (s *Stream) Handle() value.Value {
 
 // Release closes a stream that Go code opened and drops its count.
 func (s *Stream) Release() {
+	s.Flags |= closedByCall
 	s.VM.CloseResource(s.Resource)
 	s.VM.Release(s.Resource.Value())
 }
@@ -167,6 +169,7 @@ func (s *Stream) CloseByScript() {
 	if f, ok := s.Driver.(*File); ok {
 		f.borrowed = false
 	}
+	s.Flags |= closedByCall
 	s.VM.CloseResource(s.Resource)
 }
 

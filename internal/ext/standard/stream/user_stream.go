@@ -118,25 +118,25 @@ func (u *userStream) CanTruncate(*Stream) bool {
 	return class.Method("stream_truncate") != nil || class.Call != nil
 }
 
-func (u *userStream) needBool(s *Stream, method string, arg int64) bool {
-	result := u.need(s, method, value.Int(arg))
+func (u *userStream) Truncate(s *Stream, size int64) bool {
+	result := u.need(s, "stream_truncate", value.Int(size))
 	defer s.VM.Release(result)
 	if !result.Is(value.TagBool) && !result.IsUndef() {
-		s.VM.Warn("%s::%s value must be of type bool, %s given", u.name(), method, vm.ValueName(result))
+		s.VM.Warn("%s::stream_truncate value must be of type bool, %s given", u.name(), vm.ValueName(result))
 	}
 	return result.IsTrue()
 }
 
-func (u *userStream) Truncate(s *Stream, size int64) bool {
-	return u.needBool(s, "stream_truncate", size)
-}
-
 func (u *userStream) Lock(s *Stream, operation int64) error {
 	class := vm.ClassOf(u.object)
-	if operation == 0 && class.Method("stream_lock") == nil && class.Call == nil || u.needBool(s, "stream_lock", operation) {
+	if operation == 0 && class.Method("stream_lock") == nil && class.Call == nil {
 		return nil
 	}
-	return ErrFailed
+	result := u.need(s, "stream_lock", value.Int(operation))
+	if s.VM.Release(result); result.IsUndef() || result.IsFalse() {
+		return ErrFailed
+	}
+	return nil
 }
 
 func (u *userStream) setOption(s *Stream, option int64, a, b value.Value) bool {

@@ -59,8 +59,9 @@ const (
 
 // The flags of StatPath.
 const (
-	StatLink  = 1
-	StatQuiet = 2
+	StatLink   = 1
+	StatQuiet  = 2
+	statCached = 4 // user wrappers see it from stat() and its kin
 )
 
 // Protocol binds a scheme to its wrapper.
@@ -265,7 +266,7 @@ func CachedStat(m *vm.VM, path string, flags int64) *system.Stat {
 		return &entry.stat
 	}
 	var st system.Stat
-	if !StatPath(m, path, flags, nil, &st) {
+	if !StatPath(m, path, flags|statCached, nil, &st) {
 		return nil
 	}
 	*entry = cachedStat{append(entry.path[:0], path...), true, st}
