@@ -85,18 +85,20 @@ func (m *Matcher) searchMachine(entry uintptr, s string, pos int, anchored bool)
 		m.lastStart = len(s) - plan.minLength
 		if anchored {
 			m.lastStart = pos
-		} else if plan.lineStart || plan.landmark != nil {
-			from := pos
-			switch pos = m.nextStart(plan, s, pos); {
-			case pos < 0:
+		} else if plan.lineStart {
+			if pos = m.nextStart(plan, s, pos); pos < 0 {
 				return NoMatch
-			case plan.lineStart:
-				m.lastStart = pos
-			case m.windowEnd-from < denseLandmarks:
-				m.lastStart = min(m.lastStart, m.windowEnd+8*denseLandmarks)
-			default:
-				m.lastStart = m.windowEnd
 			}
+			m.lastStart = pos
+		} else if plan.landmark != nil {
+			first, last := plan.landmark.window(s, pos)
+			if first < 0 {
+				return NoMatch
+			}
+			if last-pos < denseLandmarks {
+				last += 8 * denseLandmarks
+			}
+			pos, m.lastStart = first, min(m.lastStart, last)
 		}
 		m.resume = pos
 		result, _ := native.Enter(&m.context, entry, uintptr(unsafe.Pointer(unsafe.SliceData(m.regs))))

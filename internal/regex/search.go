@@ -3,6 +3,8 @@ package regex
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/tusker-php/tusker/internal/bytescan"
 )
 
 // startPlan says where in a subject a match is worth trying.
@@ -180,26 +182,28 @@ func (t *tree) addConsumed(bytes *byteSet, n *node) {
 	}
 }
 
+// find returns the next occurrence of the text, or -1. One byte is the quickest to look for, if it is rare.
+func (l *landmark) find(s string, from int) int {
+	if from+len(l.text) > len(s) {
+		return -1
+	}
+	i := strings.IndexByte(s[from+l.rare:], l.text[l.rare])
+	if i >= 0 && len(l.text) > 1 && !strings.HasPrefix(s[from+i:], l.text) {
+		from += i + 1
+		i = bytescan.Index(s[from:], l.text)
+	}
+	if i < 0 {
+		return -1
+	}
+	return from + i
+}
+
 // window returns the starts from pos on that could use the next occurrence of the landmark.
 // The first is -1 if there is no occurrence.
 func (l *landmark) window(s string, pos int) (first, last int) {
-	at := pos + l.before.min
-	for misses := 0; ; at++ {
-		if at+len(l.text) > len(s) {
-			return -1, 0
-		}
-		var i int
-		if misses++; misses > 16 && len(l.text) > 1 { // the byte is not rare in this subject
-			i = strings.Index(s[at:], l.text)
-		} else {
-			i = strings.IndexByte(s[at+l.rare:], l.text[l.rare])
-		}
-		if i < 0 {
-			return -1, 0
-		}
-		if at += i; len(l.text) == 1 || strings.HasPrefix(s[at:], l.text) {
-			break
-		}
+	at := l.find(s, pos+l.before.min)
+	if at < 0 {
+		return -1, 0
 	}
 	first = at
 	for floor := max(pos, at-l.before.max); first > floor && l.bytes.has(int(s[first-1])); {

@@ -101,7 +101,7 @@ func begin(m *vm.VM, n int, name vm.Opt[string]) (*state, encoding, error) {
 }
 
 func (st *state) named(n int, name string) (encoding, error) {
-	if st.last != nil && vm.EqualFold(name, st.lastName) {
+	if st.last != nil && (name == st.lastName || vm.EqualFold(name, st.lastName)) {
 		return st.last, nil
 	}
 	e, err := lookup(st.m, n, name)

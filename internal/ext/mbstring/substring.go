@@ -18,7 +18,7 @@ type cursor struct {
 	length       int // in characters, or 0 if not yet known
 }
 
-const longString = 256
+const longString = 64
 
 func (c *cursor) forget(m *vm.VM) {
 	if c.s != nil {
@@ -37,15 +37,15 @@ func (st *state) cursorIn(s *value.String) *cursor {
 
 // offsetOf gives the offset of character n of a UTF-8 string, or its length.
 func (st *state) offsetOf(s *value.String, n int) int {
-	if n < longString/8 || s.Len() < longString {
+	if n < longString/4 || s.Len() < longString {
 		_, size, _ := charset.SkipUTF8(s.View(), n)
 		return size
 	}
 	c := st.cursorIn(s)
-	if c.length == s.Len() {
-		return min(n, c.length)
-	}
 	if n < c.chars {
+		if c.chars == c.bytes { // each is one byte so far
+			return n
+		}
 		c.chars, c.bytes = 0, 0
 	}
 	count, size, _ := charset.SkipUTF8(s.View()[c.bytes:], n-c.chars)
@@ -59,7 +59,9 @@ func (st *state) length(e encoding, s *value.String) int {
 	}
 	c := st.cursorIn(s)
 	if c.length == 0 {
-		c.length = e.Length(s.View())
+		if c.length = e.Length(s.View()); c.length == s.Len() {
+			c.chars, c.bytes = c.length, c.length
+		}
 	}
 	return c.length
 }

@@ -40,8 +40,8 @@ func (s *scan) capture(start, end int, flags int64) value.Value {
 }
 
 func (s *scan) group(n int, flags int64) value.Value {
-	start, end := s.matcher.Group(n)
-	return s.piece(start, end, flags)
+	bounds := s.matcher.Bounds()
+	return s.capture(bounds[2*n], bounds[2*n+1], flags)
 }
 
 // groups gives the array that describes the last match.
@@ -108,7 +108,7 @@ func (s *scan) startMatch(m *vm.VM, pattern, subject *value.String, matches *val
 	case offset == math.MinInt64:
 		return false, m.ValueError(5, "must be greater than %d", offset)
 	case matches != nil && (!validFlags || matches.Types != 0 || matches.Val.Is(value.TagArray|value.TagObject)):
-		if err := m.SetRef(matches, value.EmptyArray().Value()); err != nil {
+		if err := setMatches(m, matches, value.EmptyArray()); err != nil {
 			return false, err
 		}
 	}
@@ -122,6 +122,14 @@ func (s *scan) startMatch(m *vm.VM, pattern, subject *value.String, matches *val
 	return true, nil
 }
 
+func setMatches(m *vm.VM, matches *value.Ref, result *value.Array) error {
+	if matches.Types != 0 {
+		return m.SetRef(matches, result.Value())
+	}
+	m.Store(&matches.Val, result.Value())
+	return nil
+}
+
 func (s *scan) finishMatch(count int, matches *value.Ref, result *value.Array) (value.Value, error) {
 	answer := value.Int(count)
 	if s.failed() {
@@ -130,7 +138,7 @@ func (s *scan) finishMatch(count int, matches *value.Ref, result *value.Array) (
 	if matches == nil {
 		return answer, nil
 	}
-	return answer, s.vm.SetRef(matches, result.Value())
+	return answer, setMatches(s.vm, matches, result)
 }
 
 // Match is preg_match.
@@ -141,10 +149,10 @@ func Match(m *vm.VM, pattern, subject *value.String, matches *value.Ref, flags, 
 	if ok, err := s.startMatch(m, pattern, subject, matches, flags&0xFF == 0, offset); !ok {
 		return value.False, err
 	}
-	if !s.next() {
+	switch found := !s.failed() && s.find(m, s.pattern.re, s.text, s.end, 0); {
+	case !found:
 		return s.finishMatch(0, matches, value.EmptyArray())
-	}
-	if matches == nil {
+	case matches == nil:
 		return value.Int(1), nil
 	}
 	return s.finishMatch(1, matches, s.groups(flags))
@@ -252,11 +260,14 @@ func Split(m *vm.VM, pattern, subject *value.String, limit, flags int64) *value.
 	if s.begin(m, st, p, subject, 0); limit <= 1 {
 		st.lastError = PREG_NO_ERROR
 	}
-	result, last := m.NewArray(8), 0
+	result, last, pieceFlags := m.NewArray(8), 0, int64(0)
+	if flags&PREG_SPLIT_OFFSET_CAPTURE != 0 {
+		pieceFlags = PREG_OFFSET_CAPTURE
+	}
 	add := func(start, end int) bool {
 		wanted := end > start || flags&PREG_SPLIT_NO_EMPTY == 0
 		if wanted {
-			m.Append(result, s.piece(start, end, flags&PREG_SPLIT_OFFSET_CAPTURE/PREG_SPLIT_OFFSET_CAPTURE*PREG_OFFSET_CAPTURE))
+			m.Append(result, s.capture(start, end, pieceFlags))
 		}
 		return wanted
 	}

@@ -137,7 +137,7 @@ func (st *state) find(m *vm.VM, re *regex.Regexp, subject string, start int, opt
 
 // checkUTF8 records an error unless the subject is valid from start on.
 func (st *state) checkUTF8(m *vm.VM, subject *value.String, start int) {
-	const worthKeeping = 256
+	const worthKeeping = 64
 	switch text := subject.View(); {
 	case start > 0 && start < len(text) && !utf8.RuneStart(text[start]):
 		st.lastError = PREG_BAD_UTF8_OFFSET_ERROR

@@ -162,7 +162,7 @@ func (r *replacer) onePattern(pattern *value.String, replacement string, subject
 // rewrite replaces the match that s is at, and those that follow.
 func (r *replacer) rewrite(s *scan, replacement string) *value.String {
 	b := r.m.NewBuilder(len(s.text) + len(replacement))
-	plain := !strings.ContainsAny(replacement, `\$`)
+	plain := strings.IndexByte(replacement, '$') < 0 && strings.IndexByte(replacement, '\\') < 0
 	last, nestedError := 0, PREG_NO_ERROR
 	for left, found := r.limit, true; found; found = left > 0 && s.next() {
 		b.Add(s.text[last:s.start])
