@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tusker-php/tusker/internal/ext/pdo/driver"
+	"github.com/tusker-php/tusker/internal/ext/standard/stream"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
