@@ -118,9 +118,8 @@ func LastIndex(s, needle string) int {
 func lastIndexByte(s string, c byte) int {
 	i := len(s)
 	for ; i >= 8; i -= 8 {
-		x := word(s, i-8) ^ uint64(c)*ones
-		if zeros := ^(x&^highs + 0x7f*ones | x) & highs; zeros != 0 {
-			return i - 1 - bits.LeadingZeros64(zeros)/8
+		if found := Places(s, i-8, c); found != 0 {
+			return i - 1 - bits.LeadingZeros64(found)/8
 		}
 	}
 	return strings.LastIndexByte(s[:i], c)
@@ -134,4 +133,20 @@ func LastIndexFold(s, needle string) int {
 		}
 	}
 	return -1
+}
+
+// Places has bit 8i+7 set for each of the eight bytes from s[at] on that is c.
+// Bytes beyond the end count as different.
+func Places(s string, at int, c byte) uint64 {
+	if at+8 <= len(s) {
+		x := word(s, at) ^ uint64(c)*ones
+		return ^(x&^highs + 0x7f*ones | x) & highs
+	}
+	var found uint64
+	for i := range len(s) - at {
+		if s[at+i] == c {
+			found |= 0x80 << (8 * i)
+		}
+	}
+	return found
 }

@@ -6,3 +6,10 @@ func indexPair(s string, gap int, p probe) int { return indexPairWords(s, gap, p
 
 // FlipAll copies s to dst, with Flip applied to each byte.
 func (k Case) FlipAll(dst []byte, s string) { k.flipWords(dst, s) }
+
+// Until counts the bytes before the first member, or with orWide the first byte that is not ASCII.
+func (f *Few) Until(s string, orWide bool) int { return f.untilBytes(s, orWide) }
+
+func encodeBase64Blocks([]byte, string) int { return 0 }
+func decodeBase64Blocks([]byte, string) int { return 0 }
+func encodeHexBlocks([]byte, string) int    { return 0 }

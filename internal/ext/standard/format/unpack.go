@@ -22,7 +22,12 @@ func unpack(m *vm.VM, format, data string, offset int64) (*value.Array, error) {
 	if offset < 0 || offset > int64(len(data)) {
 		return nil, m.ValueError(3, "must be contained in argument #2 ($data)")
 	}
-	u := unpacker{m: m, data: data[offset:], result: m.NewArray(0)}
+	u := unpacker{m: m, data: data[offset:]}
+	if _, end := readCount(format, min(1, len(format))); end < len(format) && format[end] != '/' {
+		u.result = m.NewMap(4) // the first field has a name
+	} else {
+		u.result = m.NewArray(4)
+	}
 	for format != "" {
 		code := format[0]
 		count, end := readCount(format, 1)

@@ -74,18 +74,17 @@ type escaper struct {
 
 func (e *escaper) setCharset(name string) { e.charset, e.hasCharset = charsetFor(e.m, name), true }
 
-var special = bytescan.Set{'&': 1, '<': 1, '>': 1, '"': 1, '\'': 1}
+var special = bytescan.Few{bytescan.NoNUL, '&' & 15: '&', '<' & 15: '<', '>' & 15: '>', '"' & 15: '"', '\'' & 15: '\''}
 
 // plainLen counts the ASCII bytes at the start of s that surely stay as they are.
 func (e *escaper) plainLen(s string) int {
-	set := &special
 	if e.flags&ENT_DISALLOWED != 0 {
 		return 0
-	} else if e.named != nil {
-		set = &e.named.ascii
+	} else if e.named == nil {
+		return special.Until(s, true)
 	}
 	for i := range len(s) {
-		if c := s[i]; set[c]|c>>7 != 0 {
+		if c := s[i]; e.named.ascii[c]|c>>7 != 0 {
 			return i
 		}
 	}

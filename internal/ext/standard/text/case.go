@@ -49,12 +49,13 @@ func ucwords(m *vm.VM, s, separators string) *value.String {
 	}
 	var set bytescan.Set
 	addRanges(m, &set, separators)
-	out := m.AllocString(len(s))
-	b, starts := out.Bytes()[:len(s)], byte(1)
-	for i := range len(s) {
-		c := s[i]
-		c ^= byte((uint(c-'a')-26)>>8) & (starts << 5) // with no branch to mispredict at each word
-		b[i], starts = c, set[c]
+	out := clone(m, s)
+	b := out.Bytes()
+	b[0] = bytescan.Lower.Flip(b[0])
+	for i, c := range b[:len(b)-1] {
+		if set.Has(c) {
+			b[i+1] = bytescan.Lower.Flip(b[i+1])
+		}
 	}
 	return out
 }

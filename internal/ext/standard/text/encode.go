@@ -15,7 +15,7 @@ import (
 //php:pure
 func bin2hex(m *vm.VM, s string) *value.String {
 	out := m.AllocString(2 * len(s))
-	hex.Encode(out.Bytes(), value.BytesOf(s))
+	bytescan.EncodeHex(out.Bytes(), s)
 	return out
 }
 
@@ -39,7 +39,7 @@ func hex2bin(m *vm.VM, s string) *value.String {
 //php:pure
 func base64Encode(m *vm.VM, s string) *value.String {
 	out := m.AllocString(base64.StdEncoding.EncodedLen(len(s)))
-	base64.StdEncoding.Encode(out.Bytes(), value.BytesOf(s))
+	bytescan.EncodeBase64(out.Bytes(), s)
 	return out
 }
 
@@ -47,7 +47,7 @@ func base64Encode(m *vm.VM, s string) *value.String {
 //php:pure
 func base64Decode(m *vm.VM, s string, strict bool) *value.String {
 	out := m.AllocString(len(s)/4*3 + 3)
-	n, err := base64.StdEncoding.Decode(out.Bytes(), value.BytesOf(s))
+	n, err := bytescan.DecodeBase64(out.Bytes(), s)
 	if err != nil {
 		var wellFormed bool
 		if n, wellFormed = decodeLooseBase64(out.Bytes(), s); strict && !wellFormed {

@@ -9,19 +9,19 @@ import (
 )
 
 var (
-	quotes = bytescan.Set{0: 1, '\'': 1, '"': 1, '\\': 1}
+	quotes = bytescan.Few{0, '\'' & 15: '\'', '"' & 15: '"', '\\' & 15: '\\'}
 	metas  = bytescan.Set{'.': 1, '\\': 1, '+': 1, '*': 1, '?': 1, '[': 1, '^': 1, '$': 1, '(': 1, ')': 1, ']': 1}
 )
 
-// backslash puts a backslash before each member of set; NUL becomes \0.
-func backslash(m *vm.VM, s *value.String, set *bytescan.Set) *value.String {
+// backslash puts a backslash before each byte that until finds; NUL becomes \0.
+func backslash(m *vm.VM, s *value.String, until func(string) int) *value.String {
 	text := s.View()
-	i := set.Until(text)
+	i := until(text)
 	if i == len(text) {
 		return s.Retain()
 	}
 	out := m.NewBuilder(len(text) + len(text)/8 + 8)
-	for ; i < len(text); i = set.Until(text) {
+	for ; i < len(text); i = until(text) {
 		b := out.Extend(i + 2)
 		copy(b, text[:i])
 		if b[i], b[i+1] = '\\', text[i]; text[i] == 0 {
@@ -37,11 +37,13 @@ func backslash(m *vm.VM, s *value.String, set *bytescan.Set) *value.String {
 //
 //php:func addslashes(string $string): string
 //php:pure
-func AddSlashes(m *vm.VM, s *value.String) *value.String { return backslash(m, s, &quotes) }
+func AddSlashes(m *vm.VM, s *value.String) *value.String {
+	return backslash(m, s, func(text string) int { return quotes.Until(text, false) })
+}
 
 //php:func quotemeta(string $string): string
 //php:pure
-func quotemeta(m *vm.VM, s *value.String) *value.String { return backslash(m, s, &metas) }
+func quotemeta(m *vm.VM, s *value.String) *value.String { return backslash(m, s, metas.Until) }
 
 // controlLetters names the bytes from 7 to 13.
 const controlLetters = "abtnvfr"

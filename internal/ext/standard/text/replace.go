@@ -59,11 +59,8 @@ func (r *replacer) all(s *value.String, search, replace value.Value) *value.Stri
 		}
 		return r.one(s, search.View(), replace.View())
 	}
-	replacements := series{source: replace}
-	for v := range search.Arr().Values() {
-		if s.Len() == 0 {
-			break
-		}
+	searches, replacements := series{source: search}, series{source: replace}
+	for v := searches.next(value.Undef); !v.IsUndef() && s.Len() > 0; v = searches.next(value.Undef) {
 		next := replacements.next(value.EmptyString().Value())
 		if v.IsString() && next.IsString() {
 			if v.Str().Len() > 0 {

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"math/bits"
 	"strings"
 
 	"github.com/tusker-php/tusker/internal/bytescan"
@@ -30,6 +31,18 @@ func explode(m *vm.VM, separator string, s *value.String, limit int64) (*value.A
 		}
 	}
 	a, slots := m.AllocList(n)
+	if len(separator) == 1 && limit >= 0 && len(text) < 32*n { // pieces too short to repay a call each
+		i, start := 0, 0
+		for block := 0; i < n-1; block += 8 {
+			for found := bytescan.Places(text, block, separator[0]); found != 0 && i < n-1; found &= found - 1 {
+				end := block + bits.TrailingZeros64(found)/8
+				slots[i], start = m.Str(text[start:end]), end+1
+				i++
+			}
+		}
+		slots[i] = part(m, s, text[start:]).Value()
+		return a, nil
+	}
 	for i := range slots {
 		if i == n-1 && limit >= 0 {
 			slots[i] = part(m, s, text).Value()

@@ -48,7 +48,7 @@ type stripper struct {
 	xml          bool
 }
 
-var markupStarts = bytescan.Set{0: 1, '<': 1, '>': 1}
+var markupStarts = bytescan.Few{0, '<' & 15: '<', '>' & 15: '>'}
 
 // StripTags removes markup but for the allowed tags, given as "<a><b>". With
 // spacesInTags, a "<" before a blank starts a tag too.
@@ -57,7 +57,7 @@ func StripTags(m *vm.VM, s, allowed string, spacesInTags bool) *value.String {
 	for i := 0; i < len(s); i++ {
 		switch p.state {
 		case inText:
-			n := markupStarts.Until(s[i:])
+			n := markupStarts.Until(s[i:], false)
 			p.out.Add(s[i : i+n])
 			if i += n; i < len(s) {
 				p.text(i)

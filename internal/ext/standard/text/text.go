@@ -93,6 +93,12 @@ func chr(m *vm.VM, n int64) *value.String {
 
 // repeat fills dst with copies of unit, which is not empty.
 func repeat(dst []byte, unit string) {
+	if len(unit) == 1 && len(dst) >= 8 && len(dst) <= 256 {
+		for i, word := 0, uint64(unit[0])*0x0101010101010101; i < len(dst); i += 8 {
+			binary.LittleEndian.PutUint64(dst[min(i, len(dst)-8):], word)
+		}
+		return
+	}
 	for n := copy(dst, unit); n < len(dst); {
 		n += copy(dst[n:], dst[:n])
 	}

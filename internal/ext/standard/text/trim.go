@@ -9,6 +9,10 @@ import (
 // addRanges adds a list of characters, in which "a..z" is a range.
 func addRanges(m *vm.VM, set *bytescan.Set, list string) {
 	for i := 0; i < len(list); i++ {
+		if list[i] != '.' && at(list, i+1) != '.' {
+			set[list[i]] = 1
+			continue
+		}
 		switch c, rest := list[i], list[i+1:]; {
 		case len(rest) > 2 && rest[:2] == ".." && rest[2] >= c:
 			for member := int(c); member <= int(rest[2]); member++ {

@@ -58,8 +58,6 @@ func (b *queryBuilder) container(v value.Value, top bool) error {
 	return b.elements(properties, top)
 }
 
-func (b *queryBuilder) text(to *value.Builder, s string) { b.style.add(to, s, b.style.reserved(s)) }
-
 func (b *queryBuilder) elements(a *value.Array, top bool) error {
 	start := b.name.Len()
 	for key, v := range a.All() {
@@ -71,7 +69,7 @@ func (b *queryBuilder) elements(a *value.Array, top bool) error {
 		if key.IsInt() {
 			b.name.AddInt(key.Int())
 		} else {
-			b.text(&b.name, key.View())
+			b.style.add(&b.name, key.View())
 		}
 		if !top {
 			b.name.Add("%5D")
@@ -102,9 +100,9 @@ func (b *queryBuilder) element(v value.Value) error {
 	b.out.AddByte('=')
 	switch v.Tag() {
 	case value.TagString:
-		b.text(&b.out, v.View())
+		b.style.add(&b.out, v.View())
 	case value.TagFloat:
-		b.text(&b.out, value.FormatFloat(v.Float(), b.m.Precision))
+		b.style.add(&b.out, value.FormatFloat(v.Float(), b.m.Precision))
 	default:
 		b.out.AddInt(b.m.ToInt(v))
 	}

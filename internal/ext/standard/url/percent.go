@@ -19,17 +19,13 @@ var unreserved = [256]byte{
 // style is PHP_QUERY_RFC1738, in which a space is "+", or PHP_QUERY_RFC3986.
 type style byte
 
-// reserved counts the bytes of s that change.
-func (t style) reserved(s string) (n int) {
-	for i := range len(s) {
-		n += int(^unreserved[s[i]] >> (t >> 1 & 1) & 1)
+// add works in pieces, so as not to hold room for the worst case of a long text.
+func (t style) add(out *value.Builder, s string) {
+	const digits, piece = "0123456789ABCDEF", 4096
+	for ; len(s) > piece; s = s[piece:] {
+		t.add(out, s[:piece])
 	}
-	return n
-}
-
-func (t style) add(out *value.Builder, s string, reserved int) {
-	const digits = "0123456789ABCDEF"
-	b, n := out.Extend(len(s)+2*reserved), 0
+	b, n := out.Extend(3*len(s)), 0
 	for _, c := range value.BytesOf(s) {
 		switch {
 		case unreserved[c]&byte(t) != 0:
@@ -46,12 +42,16 @@ func (t style) add(out *value.Builder, s string, reserved int) {
 }
 
 func (t style) encode(m *vm.VM, s *value.String) *value.String {
-	n := t.reserved(s.View())
-	if n == 0 {
+	text, n := s.View(), 0
+	for n < len(text) && unreserved[text[n]]&byte(t) != 0 {
+		n++
+	}
+	if n == len(text) {
 		return s.Retain()
 	}
-	out := m.NewBuilder(s.Len() + 2*n)
-	t.add(&out, s.View(), n)
+	out := m.NewBuilder(len(text) + 2*min(len(text)-n, 1<<16))
+	out.Add(text[:n])
+	t.add(&out, text[n:])
 	return out.Finish()
 }
 

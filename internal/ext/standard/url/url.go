@@ -6,6 +6,7 @@ package url
 import (
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tusker-php/tusker/internal/bytescan"
 	"github.com/tusker-php/tusker/internal/value"
@@ -40,7 +41,7 @@ func (u *URL) set(part int, text string) { u.Parts[part] = vm.Opt[string]{Val: t
 func Parse(s string) (u URL, ok bool) {
 	rest, hasAuthority, ok := u.start(s)
 	if ok && hasAuthority {
-		end := indexAny(rest, "/?#")
+		end := authorityEnds.Until(rest)
 		ok, rest = u.authority(rest[:end]), rest[end:]
 	}
 	if !ok || rest == "" && s != "" {
@@ -60,12 +61,7 @@ func Parse(s string) (u URL, ok bool) {
 	return u, true
 }
 
-func indexAny(s, list string) int {
-	if i := strings.IndexAny(s, list); i >= 0 {
-		return i
-	}
-	return len(s)
-}
+var authorityEnds = bytescan.Set{'/': 1, '?': 1, '#': 1}
 
 func isScheme(s string) bool {
 	for i := range len(s) {
@@ -157,6 +153,11 @@ func (u *URL) component(m *vm.VM, i int) value.Value {
 	return s.Value()
 }
 
+var keys struct {
+	sync.Once
+	of [8]value.Value
+}
+
 //php:func parse_url(string $url, int $component = -1): array|string|int|false|null
 //php:pure
 func parseURL(m *vm.VM, s string, component int64) (value.Value, error) {
@@ -170,9 +171,14 @@ func parseURL(m *vm.VM, s string, component int64) (value.Value, error) {
 		return u.component(m, int(component)), nil
 	}
 	a := m.NewMap(len(u.Parts))
-	for i, key := range [...]string{"scheme", "host", "port", "user", "pass", "path", "query", "fragment"} {
+	keys.Do(func() {
+		for i, name := range [...]string{"scheme", "host", "port", "user", "pass", "path", "query", "fragment"} {
+			keys.of[i] = value.Literal(name)
+		}
+	})
+	for i, key := range &keys.of {
 		if u.Parts[i].Set {
-			m.SetStr(a, key, u.component(m, i))
+			*m.NewSlot(a, key) = u.component(m, i)
 		}
 	}
 	return a.Value(), nil
