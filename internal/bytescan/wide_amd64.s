@@ -5,6 +5,8 @@
 // up the distance between a digit's value and its character.
 
 #define SPLAT(bits, Y) MOVL $bits, AX; VMOVD AX, X14; VPBROADCASTD X14, Y
+#define START(reach) MOVQ dst+0(FP), DI; MOVQ s_base+8(FP), SI; MOVQ s_len+16(FP), CX; SUBQ $reach, CX; XORL AX, AX
+#define NEXT(in, out) ADDQ $in, AX; ADDQ $out, DI; CMPQ AX, CX; JLE loop
 
 // Each three bytes go to a 32-bit lane.
 DATA spread<>+0(SB)/8, $0x0405030401020001
@@ -74,9 +76,6 @@ found:
 	ADDQ DX, AX
 	MOVQ AX, ret+32(FP)
 	RET
-
-#define START(reach) MOVQ dst+0(FP), DI; MOVQ s_base+8(FP), SI; MOVQ s_len+16(FP), CX; SUBQ $reach, CX; XORL AX, AX
-#define NEXT(in, out) ADDQ $in, AX; ADDQ $out, DI; CMPQ AX, CX; JLE loop
 
 // func encodeBase64Vector(dst *byte, s string) int
 TEXT ·encodeBase64Vector(SB), NOSPLIT, $0-32

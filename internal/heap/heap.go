@@ -105,6 +105,14 @@ func link(block uintptr) *uintptr { return (*uintptr)(Pointer(block + LinkAt)) }
 
 // Alloc returns an uninitialized, 16-byte aligned block. Size is positive.
 func (a *Allocator) Alloc(size int) uintptr {
+	if block := a.Reuse(size); block != 0 {
+		return block
+	}
+	return a.allocSlow(size)
+}
+
+// Reuse is the part of Alloc that inlines: it gives a free small block, or 0.
+func (a *Allocator) Reuse(size int) uintptr {
 	if class := uint(size+Granule-1) / Granule; class <= MaxLinear/Granule && !Checking {
 		if block := a.Lists[class]; block != 0 {
 			a.Lists[class] = *link(block)
@@ -112,7 +120,7 @@ func (a *Allocator) Alloc(size int) uintptr {
 			return block
 		}
 	}
-	return a.allocSlow(size)
+	return 0
 }
 
 func (a *Allocator) allocSlow(size int) uintptr {

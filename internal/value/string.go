@@ -125,9 +125,17 @@ func (h *Heap) AllocString(n int) *String { return h.allocString(n, n) }
 func (h *Heap) allocString(n, room int) *String {
 	if room < 0 {
 		h.Reserve(room)
+	} else if block := h.Reuse(stringHeader + room); block != 0 {
+		return initSmallString(block, n, room)
 	}
 	s := At[String](h.Alloc(stringHeader + room))
 	*s = String{rc: 1, len: n, size: heap.Round(stringHeader + room)}
+	return s
+}
+
+func initSmallString(block uintptr, n, room int) *String {
+	s := (*String)(unsafe.Add(nil, block))
+	s.rc, s.hash, s.len, s.size = 1, 0, n, (stringHeader+room+heap.Granule-1)&^(heap.Granule-1)
 	return s
 }
 
@@ -141,7 +149,22 @@ func (h *Heap) NewString(text string) *String {
 	case 1:
 		return Char(text[0])
 	}
-	s := h.AllocString(len(text))
+	n := len(text)
+	if n <= 16 { // most strings: two overlapping moves cost less than a call
+		if block := h.Reuse(stringHeader + n); block != 0 {
+			to, from := unsafe.Add(nil, block+stringHeader), unsafe.Pointer(unsafe.StringData(text))
+			switch {
+			case n >= 8:
+				*(*uint64)(to), *(*uint64)(unsafe.Add(to, n-8)) = *(*uint64)(from), *(*uint64)(unsafe.Add(from, n-8))
+			case n >= 4:
+				*(*uint32)(to), *(*uint32)(unsafe.Add(to, n-4)) = *(*uint32)(from), *(*uint32)(unsafe.Add(from, n-4))
+			default:
+				*(*uint16)(to), *(*byte)(unsafe.Add(to, n-1)) = *(*uint16)(from), text[n-1]
+			}
+			return initSmallString(block, n, n)
+		}
+	}
+	s := h.AllocString(n)
 	copy(s.Bytes(), text)
 	return s
 }
