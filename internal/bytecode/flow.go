@@ -98,14 +98,25 @@ func (l *LiveTemp) without(slot int) *LiveTemp {
 
 // LiveTemps lists the temporaries that are live before the instruction.
 func (f *Function) LiveTemps(pc int32) *LiveTemp {
-	f.liveOnce.Do(func() { f.live, _ = f.traceTemps(false) })
-	return f.live[pc]
+	return f.liveTemps()[2*pc]
 }
 
 // LiveAcross lists the temporaries that the instruction neither consumes nor
 // defines: those that remain when it throws or yields.
 func (f *Function) LiveAcross(pc int32) *LiveTemp {
-	return f.consume(f.LiveTemps(pc), &f.Code[pc])
+	return f.liveTemps()[2*pc+1]
+}
+
+// liveTemps has the lists before and across each instruction, in turn.
+func (f *Function) liveTemps() []*LiveTemp {
+	f.liveOnce.Do(func() {
+		before, _ := f.traceTemps(false)
+		f.live = make([]*LiveTemp, 0, 2*len(before))
+		for pc, live := range before {
+			f.live = append(f.live, live, f.consume(live, &f.Code[pc]))
+		}
+	})
+	return f.live
 }
 
 func (f *Function) consume(live *LiveTemp, in *Instr) *LiveTemp {

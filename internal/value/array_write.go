@@ -96,6 +96,14 @@ func (h *Heap) addInt(a *Array, key int64) *Value {
 	return slot
 }
 
+// AppendSlots adds n elements to a list that has only been appended to. The caller
+// must fill them before any PHP code runs.
+func (h *Heap) AppendSlots(a *Array, n int) []Value {
+	h.Grow(a, n)
+	a.listLen += uint32(n)
+	return a.list()[int(a.listLen)-n:]
+}
+
 // Grow makes room to append n elements to a list.
 func (h *Heap) Grow(a *Array, n int) {
 	if need := int(a.listLen) + n; !a.isHash() && need > int(a.size) {

@@ -2,7 +2,6 @@ package vm
 
 import (
 	"fmt"
-	"iter"
 	"math/bits"
 	"slices"
 	"strings"
@@ -66,48 +65,58 @@ var includeNames = [...]string{"include", "include_once", "require", "require_on
 // Backtrace lists the calls from f outwards, as debug_backtrace does.
 func (vm *VM) Backtrace(f *Frame, o TraceOptions) *Array {
 	trace := vm.NewArray(8)
-	var callee *Frame
-	for caller := range vm.visibleFrames(f) {
-		if callee == nil && f.Func().Flags&(bytecode.ConstExpr|standIn) == bytecode.ConstExpr {
-			if caller.Func().Builtin == nil && caller.position() != f.position() {
-				vm.Append(trace, vm.placeEntry(caller, "[constant expression]"))
-			}
-		}
-		if callee != nil && !hiddenInTraces(callee) {
-			vm.Append(trace, vm.traceEntry(callee, caller, o).Value())
-			if !callee.Func().Is(bytecode.TopLevel) && caller.Func().Builtin == nil && caller.Instr().Op == includeOp {
-				vm.Append(trace, vm.placeEntry(caller, includeNames[caller.Instr().Ext]))
-			}
-		}
-		if callee = caller; o.Limit != 0 && trace.Len() >= o.Limit {
-			return trace
-		}
-	}
-	if callee != nil && !callee.Func().Is(bytecode.TopLevel|standIn) {
-		vm.Append(trace, vm.traceEntry(callee, nil, o).Value())
-	}
+	add := func(entry Value) { vm.Append(trace, entry) }
+	vm.eachCall(f, add, func(callee, caller *Frame) bool {
+		add(vm.traceEntry(callee, caller, o).Value())
+		return o.Limit == 0 || trace.Len() < o.Limit
+	})
 	return trace
 }
 
-// visibleFrames yields f and its callers, with the generators that delegate to them.
-func (vm *VM) visibleFrames(f *Frame) iter.Seq[*Frame] {
-	return func(yield func(*Frame) bool) {
-		for ; f != nil; f = f.Prev() {
-			if hiddenInTraces(f) && !f.Func().Is(standIn) {
-				continue
-			}
-			if !yield(f) {
+// eachCall visits the calls that a trace shows, from f outwards, with the generators
+// that delegate to them; a caller may be nil. The entries that stand for no call go to add.
+func (vm *VM) eachCall(f *Frame, add func(entry Value), visit func(callee, caller *Frame) bool) {
+	if f != nil && f.Func().Flags&(bytecode.ConstExpr|standIn) == bytecode.ConstExpr {
+		user := f
+		for user != nil && hiddenInTraces(user) && !user.Func().Is(standIn) {
+			user = user.Prev()
+		}
+		if user != nil && user.Func().Builtin == nil && user.position() != f.position() {
+			add(vm.placeEntry(user, "[constant expression]"))
+		}
+	}
+	var callee *Frame
+	reach := func(caller *Frame) bool {
+		from := callee
+		if callee = caller; from == nil || hiddenInTraces(from) {
+			return true
+		}
+		if !visit(from, caller) {
+			return false
+		}
+		if caller.Func().Builtin == nil && caller.Instr().Op == includeOp && !from.Func().Is(bytecode.TopLevel) {
+			add(vm.placeEntry(caller, includeNames[caller.Instr().Ext]))
+		}
+		return true
+	}
+	for ; f != nil; f = f.Prev() {
+		if hiddenInTraces(f) && !f.Func().Is(standIn) {
+			continue
+		}
+		if !reach(f) {
+			return
+		}
+		if f.Flags&InGenerator == 0 {
+			continue
+		}
+		for _, waiting := range slices.Backward(vm.delegators(f)) {
+			if !reach(waiting) {
 				return
 			}
-			if f.Flags&InGenerator == 0 {
-				continue
-			}
-			for _, waiting := range slices.Backward(vm.delegators(f)) {
-				if !yield(waiting) {
-					return
-				}
-			}
 		}
+	}
+	if callee != nil && !callee.Func().Is(bytecode.TopLevel|standIn) {
+		visit(callee, nil)
 	}
 }
 
@@ -158,41 +167,74 @@ func (t *traceTemplates) entry(vm *VM, fields int) *Array {
 	return value.At[Array](t.entries[fields].Load())
 }
 
+// traced is what a trace shows of a call.
+type traced struct {
+	fn, caller *Func // the caller is nil unless it is PHP code
+	line       int64
+	onObject   bool
+	this       *Object // if it is to be shown
+	args       Value   // owned, or Undef
+	include    int32   // the kind, if fn is a file's code
+}
+
+// callSite gives the function and instruction that made a call, or nils if that was no PHP code.
+func callSite(caller *Frame) (*Func, *instr) {
+	if caller == nil || caller.Func().Builtin != nil {
+		return nil, nil
+	}
+	return caller.Func(), caller.Instr()
+}
+
 func (vm *VM) traceEntry(f, caller *Frame, o TraceOptions) *Array {
+	call := traced{fn: f.Func(), this: f.This(), onObject: f.This() != nil}
+	if from, in := callSite(caller); from != nil {
+		if call.caller, call.line = from, int64(in.Line); in.Op == bytecode.Include {
+			call.include = in.Ext
+		}
+	}
+	if !o.Objects {
+		call.this = nil
+	}
+	switch {
+	case o.NoArgs:
+	case !call.fn.Is(bytecode.TopLevel):
+		call.args = vm.traceArguments(f)
+	case call.include != bytecode.KindEval && f != vm.cur:
+		call.args = vm.NewList(call.fn.path.Value()).Value()
+	}
+	return vm.entryOf(call)
+}
+
+func (vm *VM) entryOf(call traced) *Array {
 	var buf [len(traceKeys)]Value
-	templates, fn, values, fields := vm.traceTemplates(), f.Func(), buf[:0], 0
-	add := func(field int, v Value) { values, fields = append(values, v), fields|field }
-	fromPHP := caller != nil && caller.Func().Builtin == nil
-	if fromPHP {
-		add(traceFile, caller.Func().path.Value())
-		add(traceLine, value.Int(caller.Instr().Line))
+	templates, fn, values, fields := vm.traceTemplates(), call.fn, buf[:0], 0
+	add := func(field int, v Value) {
+		if !v.IsUndef() {
+			values, fields = append(values, v), fields|field
+		}
+	}
+	if call.caller != nil {
+		add(traceFile, call.caller.path.Value())
+		add(traceLine, value.Int(call.line))
 	}
 	if fn.Is(bytecode.TopLevel) {
-		kind := int32(bytecode.KindInclude)
-		if fromPHP && caller.Instr().Op == bytecode.Include {
-			kind = caller.Instr().Ext
-		}
-		if kind != bytecode.KindEval && f != vm.cur && !o.NoArgs {
-			add(traceIncluded, vm.NewList(fn.path.Value()).Value())
-		}
-		add(traceFunction, value.Literal(includeNames[kind]))
+		add(traceIncluded, call.args)
+		add(traceFunction, value.Literal(includeNames[call.include]))
 		return vm.Fill(templates.entry(vm, fields), values)
 	}
 	add(traceFunction, fn.Name.Value())
-	if this := f.This(); fn.Scope != nil {
+	if fn.Scope != nil {
 		add(traceClass, fn.Scope.Name.Value())
-		if this != nil && o.Objects {
-			add(traceObject, this.Value().Retain())
+		if call.this != nil {
+			add(traceObject, call.this.Value().Retain())
 		}
-		if this != nil {
+		if call.onObject {
 			add(traceType, templates.arrow)
 		} else {
 			add(traceType, templates.colons)
 		}
 	}
-	if !o.NoArgs {
-		add(traceArgs, vm.traceArguments(f))
-	}
+	add(traceArgs, call.args)
 	return vm.Fill(templates.entry(vm, fields), values)
 }
 

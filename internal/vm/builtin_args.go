@@ -91,6 +91,7 @@ func (vm *VM) CallableArg(f *Frame, i int, c *Callable) (*Callable, bool) {
 		}
 		return nil, vm.ArgError("TypeError", i+1, "must be a valid callback%s, %s", orNull, problem) == nil
 	}
+	c.lent = !v.IsArray() && !c.Func.IsTrampoline() // an array may hold its object through a reference
 	return c, vm.exception == nil
 }
 

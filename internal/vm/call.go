@@ -132,10 +132,9 @@ func (vm *VM) releaseHeader(f *Frame, failed bool) {
 // one; a plain value there gets PHP's warning. A value.Pointer to an off-heap slot
 // moves the slot's value into the call.
 func (vm *VM) Call(c *Callable, args ...Value) (Value, error) {
-	if fn := c.Func; fn.Compiled.Load() && fn.ByRef == 0 && !fn.Special && vm.exception == nil && vm.nested < maxNested && vm.Machine.HasStack() {
-		if f := vm.top(); vm.fits(f, FrameHeader+len(args)*value.Size) {
-			return vm.callCompiled(f, c, args)
-		}
+	if fn, f := c.Func, vm.top(); fn.Compiled.Load() && fn.ByRef == 0 && !fn.Special && vm.exception == nil && vm.nested < maxNested &&
+		vm.Machine.HasStack() && vm.fits(f, FrameHeader+len(args)*value.Size) {
+		return vm.callCompiled(f, c, args)
 	}
 	result, err := vm.CallRef(c, nil, args...)
 	return vm.Unwrap(result), err
@@ -328,7 +327,15 @@ func (vm *VM) Truth(result Value, err error) (bool, error) {
 
 // callCompiled is Call for its commonest case: machine code that takes values.
 func (vm *VM) callCompiled(f *Frame, c *Callable, args []Value) (Value, error) {
-	vm.open(f, c, Dynamic)
+	switch {
+	case !c.lent:
+		vm.open(f, c, Dynamic)
+	case c.Closure != nil:
+		f.closure = value.Address(c.Closure)
+		f.Open(c.Func, uintptr(c.Closure.Slot(ClosureThis).Bits()), Dynamic|LendsClosure)
+	default:
+		f.Open(c.Func, uintptr(receiverOf(c.This, c.Class)), Dynamic)
+	}
 	slots := f.Slots(len(args))
 	for i, v := range args {
 		if v.Is(value.TagAny) {

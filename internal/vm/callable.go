@@ -16,12 +16,14 @@ type Callable struct {
 	Class   *Class // what static means, where there is no This
 	Closure *Object
 
+	lent      bool   // it is a builtin's argument, so its objects outlive each call
 	magicName string // the method that __call or __callStatic stands in for
 }
 
 // Keep returns a copy that holds its objects.
 func (c *Callable) Keep() *Callable {
 	kept := *c
+	kept.lent = false
 	kept.Trace(func(v Value) { v.Retain() })
 	return &kept
 }
@@ -41,7 +43,11 @@ func (c *Callable) Trace(visit func(Value)) {
 }
 
 // Same reports whether two callables call the same thing.
-func (c *Callable) Same(other *Callable) bool { return *c == *other }
+func (c *Callable) Same(other *Callable) bool {
+	a, b := *c, *other
+	a.lent = b.lent
+	return a == b
+}
 
 // Name is the name of the function or method, as the caller gave it for __call.
 func (c *Callable) Name() string {

@@ -23,10 +23,11 @@ type Class struct {
 	// Ready holds, once a VM has evaluated the class's constant expressions,
 	// the address of the default slots. It is odd if new must go through Go:
 	// because they need counting, or because the class forbids or hooks new.
-	Ready       Slot
-	NumSlots    int32
-	ObjectFlags value.ObjectFlags
-	Casts       bool // it has Handlers.Cast
+	Ready           Slot
+	NumSlots        int32
+	ObjectFlags     value.ObjectFlags
+	PlainDestructor *Func // the destructor, if any code may call it and nothing stands in its place
+	Casts           bool  // it has Handlers.Cast
 	// Template holds the default slots if they are the same in every VM.
 	Template []Value
 
@@ -198,6 +199,9 @@ func (e *Engine) seal(c *Class) {
 		c.ObjectFlags = value.ObjectDestructs
 	}
 	for p := range c.Properties() {
+		if d := c.Destructor; d != nil && d.Is(bytecode.Public) && !d.Special && c.Handlers.Destruct == nil {
+			c.PlainDestructor = d
+		}
 		c.Casts = c.Handlers.Cast != nil
 		c.HasHooks = c.HasHooks || p.Hooked()
 	}

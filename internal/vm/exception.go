@@ -28,10 +28,18 @@ var ThrowableHandlers Handlers
 
 func init() {
 	ThrowableHandlers = Handlers{NoClone: true, Create: func(vm *VM, o *Object) {
-		at := vm.Position()
-		vm.Store(o.Slot(ThrowableFile), value.Literal(at.File))
-		vm.Store(o.Slot(ThrowableLine), value.Int(at.Line))
-		vm.Store(o.Slot(ThrowableTrace), vm.Backtrace(vm.cur, TraceOptions{NoArgs: vm.traceWithoutArgs}).Value())
+		file, line := Value{}, int32(0)
+		if f := vm.UserFrame(); f != nil {
+			file, line = f.Func().path.Value(), f.Instr().Line
+		} else {
+			file = value.Literal(noActiveFile)
+		}
+		vm.Store(o.Slot(ThrowableFile), file)
+		vm.Store(o.Slot(ThrowableLine), value.Int(line))
+		vm.Store(o.Slot(ThrowableTrace), vm.draftTrace().Value())
+	}, Properties: func(vm *VM, o *Object, _ Purpose) *Array {
+		vm.CompleteTrace(o)
+		return nil
 	}}
 }
 

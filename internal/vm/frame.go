@@ -31,9 +31,10 @@ const (
 	HasSymbols
 	HasName // closure holds the method name for __call
 
-	Constructs // the call belongs to new
-	Dynamic    // the callee was named by a value
-	Announces  // the call may have to warn first
+	LendsClosure // like HasClosure, but the caller keeps it alive
+	Constructs   // the call belongs to new
+	Dynamic      // the callee was named by a value
+	Announces    // the call may have to warn first
 	InGenerator
 	Leaving // its locals are being released, so traces skip it
 )
@@ -72,7 +73,7 @@ func (f *Frame) CalledClass() *Class {
 
 // Closure lends the closure that is running, or gives nil.
 func (f *Frame) Closure() *Object {
-	if f.Flags&HasClosure == 0 {
+	if f.Flags&(HasClosure|LendsClosure) == 0 {
 		return nil
 	}
 	return value.At[Object](f.closure)
@@ -93,10 +94,7 @@ func (f *Frame) Instr() *bytecode.Instr { return &f.Func().Code[f.PC] }
 // end is the address above which a nested call may build its frame.
 func (f *Frame) end() uintptr {
 	fn := f.Func()
-	if fn.Builtin != nil {
-		return value.Address(f.Slot(max(int(f.NumArgs), fn.NumParams)))
-	}
-	return value.Address(f) + uintptr(fn.FrameBytes)
+	return value.Address(f) + uintptr(max(fn.FrameBytes, FrameHeader+int(f.NumArgs)*value.Size))
 }
 
 // receiver is the encoding of Frame.this.

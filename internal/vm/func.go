@@ -89,6 +89,7 @@ func (e *Engine) NewFunc(decl *bytecode.Function, scope *Class, impl *Builtin) *
 	fn.Special = fn.Announced() || fn.IsTrampoline()
 	if impl != nil {
 		fn.bindDefaults()
+		fn.FrameBytes = FrameHeader + fn.NumParams*value.Size
 	}
 	e.mu.Lock()
 	e.funcs = append(e.funcs, fn)

@@ -94,6 +94,10 @@ func opGenerate(vm *VM, f *Frame, _ *instr) Status {
 	o := vm.AllocObject(value.Address(vm.GeneratorClass()), flags, GenSlots)
 	clear(o.Slots())
 	*o.Slot(GenFrame), *o.Slot(GenState), *o.Slot(GenNextKey) = value.Pointer(saved), value.Int(0), value.Int(0)
+	if f.Flags&LendsClosure != 0 {
+		f.Closure().Retain()
+		f.Flags ^= LendsClosure | HasClosure
+	}
 	if this := f.This(); this != nil && f.Flags&(OwnsThis|HasClosure) == 0 {
 		this.Retain()
 		f.Flags |= OwnsThis

@@ -342,6 +342,9 @@ func (vm *VM) VisibleProperties(o *Object, scope *Class) *Array {
 // listProperties mangles names unless there is a filter.
 func (vm *VM) listProperties(o *Object, hooks bool, keep func(*Property) bool) *Array {
 	c, dynamic := ClassOf(o), o.Dynamic()
+	if c.Handlers == &ThrowableHandlers {
+		vm.CompleteTrace(o)
+	}
 	if dynamic == nil {
 		dynamic = value.EmptyArray()
 	}

@@ -31,7 +31,7 @@ func (fn *Func) PlainProperty(in *instr, class *Class) (Member, bool) {
 
 func (fn *Func) plainProperty(in *instr, class *Class, name string) (Member, bool) {
 	p, _ := class.propertyFor(name, fn.Scope)
-	if p == nil || p.Index < 0 || p.Hooked() || class.Handlers.ReadProp != nil || class.Handlers.WriteProp != nil && accessOf(in) != readsProp {
+	if p == nil || p.Index < 0 || p.Hooked() || p.isTrace() || class.Handlers.ReadProp != nil || class.Handlers.WriteProp != nil && accessOf(in) != readsProp {
 		return Member{}, false
 	}
 	m := propMember(class, p, value.OffObjectSlots+int32(p.Index)*value.Size)

@@ -52,6 +52,8 @@ func (vm *VM) access(o *Object, name *String, scope *Class, silent bool) propAcc
 	a.p, a.denied = ClassOf(o).propertyFor(name.View(), scope)
 	switch {
 	case a.p == nil:
+	case a.p.isTrace():
+		vm.CompleteTrace(o)
 	case a.p.Is(bytecode.Static):
 		if !silent {
 			vm.Raise(ENotice, "Accessing static property %s as non static", a.fullName())

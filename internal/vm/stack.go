@@ -59,10 +59,11 @@ func (vm *VM) useStack(s *Stack) {
 
 // top is where the next call from Go builds its frame.
 func (vm *VM) top() *Frame {
-	if s := vm.stack; vm.cur == nil || value.Address(vm.cur)-s.base >= uintptr(s.Size) {
-		return value.At[Frame](s.base)
+	top := vm.stack.base
+	if value.Address(vm.cur)-top < uintptr(vm.stack.Size) {
+		top = vm.cur.end()
 	}
-	return value.At[Frame](vm.cur.end())
+	return value.At[Frame](top)
 }
 
 func (vm *VM) fits(f *Frame, bytes int) bool { return value.Address(f)+uintptr(bytes) <= vm.stackLimit }

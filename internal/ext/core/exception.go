@@ -151,6 +151,7 @@ func throwableLine(m *vm.VM, this *value.Object) int64 {
 //php:method Exception final public function getTrace(): array
 //php:method Error final public function getTrace(): array
 func throwableTrace(m *vm.VM, this *value.Object) value.Value {
+	m.CompleteTrace(this)
 	return field(m, this, vm.ThrowableTrace, bytecode.Plain)
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 // An ExitHandler is called when code takes an exit, with Ctx, FP, the exit's id and the
-// bits of its values, which the handler may keep. It may enter machine code. It returns
+// bits of its values, which last until the next exit. It may enter machine code. It returns
 // the address at which to go on, with the same FP, once the native frame is popped.
 type ExitHandler func(ctx *native.Context, fp uintptr, id uint32, values []uint64) uintptr
 
@@ -64,7 +64,7 @@ func (t *exitTable) placeOf(o lir.Operand) int32 {
 func (t *exitTable) take(ctx *native.Context, fp, saved uintptr) uintptr {
 	word := func(i int32) uint64 { return native.Words(saved+8*uintptr(i), 1)[0] }
 	site := t.sites[word(siteWord)]
-	values := make([]uint64, site.end-site.start)
+	values := ctx.Scratch(int(site.end - site.start))
 	for i, p := range t.places[site.start:site.end] {
 		if p >= 0 {
 			values[i] = word(p)

@@ -278,6 +278,8 @@ func (c *compiler) emit() bool {
 		return c.writeProp()
 	case bytecode.InstanceOf:
 		return c.instanceOf()
+	case bytecode.Put, bytecode.Take, bytecode.Rethrow:
+		return c.hidden()
 	case bytecode.Yield:
 		return c.yield()
 	}

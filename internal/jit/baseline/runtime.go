@@ -24,17 +24,16 @@ type Runtime struct {
 	Advance, Send lir.Operand
 	// Returned returns the VM's result from a frame that Go has left.
 	Returned lir.Operand
-	// Leave releases the rest of a frame in Go, and returns the VM's result.
+	// Leave releases the rest of a frame, and returns the VM's result.
 	Leave lir.Operand
+	// FinishFrees is VM.FinishFrees for the frame at FP, whose pc is set.
+	FinishFrees lir.Operand
 	// ReleaseHeader is a stub that releases what the frame's header holds. What it
 	// cannot do, it leaves to Leave by making frees pending.
 	ReleaseHeader lir.Operand
 
 	step, settle, afterCall, callLinked, enterSlowly lir.Operand
 }
-
-// HeaderHolds is the flags of a header that has something to release.
-const HeaderHolds = vm.OwnsThis | vm.HasClosure | vm.HasExtra | vm.HasSymbols
 
 var shared Runtime
 
@@ -51,13 +50,11 @@ var build = sync.OnceFunc(func() {
 		result := fast.At(fast.Field(vm.OffResult), profile.Variable)
 		e.Return(result.Bits, result.Tag)
 	})
-	r.Leave = function("leave", func(e *fast.Emitter) {
-		e.CallGo(fast.Go(goLeave), lir.Ctx, lir.FP)
-		e.TailJump(r.Returned)
-	})
 	r.Advance = function("advance", advance)
 	r.Send = function("send", r.send)
 	r.ReleaseHeader = s.Compile("release header", lir.Stub, releaseHeader)
+	r.FinishFrees = function("finish frees", finishFrees)
+	r.Leave = function("leave", r.leave)
 	r.step = function("step", func(e *fast.Emitter) { e.Return(e.CallGo(fast.Go(goStep), lir.Ctx, lir.FP, e.Param()).Int()) })
 	viaGo := func(name string, fn lir.Operand) lir.Operand {
 		return function(name, func(e *fast.Emitter) {
@@ -79,23 +76,6 @@ var build = sync.OnceFunc(func() {
 func Shared() *Runtime {
 	build()
 	return &shared
-}
-
-func releaseHeader(e *fast.Emitter) {
-	flags, done := frameField(vm.OffFrameFlags).U32(), e.NewLabel()
-	release := func(flag vm.FrameFlags, offset int32, t profile.Type) {
-		e.If(lir.TestNonZero|lir.W32, flags, lir.Imm(flag), func() {
-			e.Branch(lir.Ne, fast.Pending(), zero, done)
-			e.Update(lir.And, flags, lir.Imm(^int32(flag)))
-			e.Release(fast.Typed(e.Load(frameField(offset)), t), 0)
-		})
-	}
-	release(vm.HasSymbols, vm.OffFrameSymbols, profile.Array)
-	release(vm.HasExtra, vm.OffFrameExtra, profile.Array)
-	release(vm.OwnsThis, vm.OffFrameThis, profile.Object)
-	release(vm.HasClosure, vm.OffFrameClosure, profile.Object)
-	e.Bind(done)
-	e.Return()
 }
 
 // Prologue starts a function that needs so many bytes of the PHP stack. After it,
@@ -168,11 +148,6 @@ func goSettle(m *vm.VM, f *vm.Frame, pc, next int32) uintptr {
 func goAfterCall(m *vm.VM, f *vm.Frame, result value.Value) uintptr {
 	f.Func().Site(f.PC).R |= uint16(profile.Observe(result) &^ profile.Undef)
 	return Continuation(f, m.AfterCall(f, result))
-}
-
-func goLeave(m *vm.VM, f *vm.Frame) {
-	profile.Set(f.Func().Site(f.PC), profile.Destructs)
-	m.Leave(f, m.Result())
 }
 
 func goPoll(m *vm.VM, f *vm.Frame, pc int32) uintptr {

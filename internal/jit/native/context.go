@@ -4,6 +4,7 @@ package native
 
 import (
 	"errors"
+	"slices"
 	"sync/atomic"
 	"unsafe"
 )
@@ -21,6 +22,14 @@ type Context struct {
 
 	sp   uintptr // where the next Enter starts on the native stack
 	goSP uintptr // the goroutine's stack pointer, while machine code runs
+
+	scratch []uint64
+}
+
+// Scratch gives n words that last until the next call.
+func (c *Context) Scratch(n int) []uint64 {
+	c.scratch = slices.Grow(c.scratch[:0], n)[:n]
+	return c.scratch
 }
 
 // Offsets that generated code uses.

@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/tusker-php/tusker/internal/jit/baseline"
 	"github.com/tusker-php/tusker/internal/jit/deopt"
 	"github.com/tusker-php/tusker/internal/jit/fast"
 	"github.com/tusker-php/tusker/internal/jit/hir"
@@ -152,15 +153,11 @@ func (b *builder) releaseLoudly(s slot, exit func() *hir.Exit) {
 			pending, done := e.NewLabel(), e.NewLabel()
 			e.Release(lowered(a, s.typ), pending)
 			e.Detour(pending, done, func() {
-				e.CallGo(fast.Go(goFinishFrees), lir.Ctx, e.Lea(lir.Mem(lir.FP, offset)), lir.Imm(pc))
+				e.Move(lir.Mem(lir.FP, offset+int(vm.OffFramePC)).U32(), lir.Imm(pc))
+				e.Call(baseline.Shared().FinishFrees, offset)
 				e.Branch(lir.Ne, fast.Field(vm.OffException), lir.Imm(0), threw)
 			})
 			e.Bind(done)
 			return none, none
 		}, b.words(s.val)...)
-}
-
-func goFinishFrees(m *vm.VM, f *vm.Frame, pc int32) {
-	m.SetFrame(f, pc)
-	m.FinishFrees()
 }

@@ -52,7 +52,9 @@ func (b *builder) writeHeader(base int, flags vm.FrameFlags) {
 	}
 	if closure := header[closureSlot]; closure.typ != 0 {
 		b.storeHeader(base, vm.OffFrameClosure, 8, closure.bits)
-		flags |= vm.HasClosure
+		if flags&vm.LendsClosure == 0 {
+			flags |= vm.HasClosure
+		}
 	}
 	b.storeHeader(base, vm.OffFrameFlags, 4, b.int(header[flagsSlot].bits.Aux|int64(flags)))
 }
@@ -73,7 +75,7 @@ func (b *builder) linkInlined(f *frame) {
 }
 
 // surrenderHeader leaves a pending call's header, with its counts, in the frame. A
-// receiver that a slot below limit keeps alive needs none.
+// receiver or a closure that a slot below limit keeps alive needs none.
 func (b *builder) surrenderHeader(base, limit int) {
 	if b.slots[base].lazy {
 		return
@@ -83,7 +85,11 @@ func (b *builder) surrenderHeader(base, limit int) {
 		b.own(base + receiverSlot)
 		flags = vm.OwnsThis
 	}
-	b.own(base + closureSlot)
+	if closure := b.slots[base+closureSlot]; closure.borrowed && b.anchored(closure.val, limit, -1) {
+		flags |= vm.LendsClosure
+	} else {
+		b.own(base + closureSlot)
+	}
 	b.writeHeader(base, flags)
 	clear(b.slots[base : base+headerSlots])
 	b.set(base, inFrameHeader())
