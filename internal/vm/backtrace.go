@@ -177,8 +177,8 @@ type traced struct {
 	include    int32   // the kind, if fn is a file's code
 }
 
-// callSite gives the function and instruction that made a call, or nils if that was no PHP code.
-func callSite(caller *Frame) (*Func, *instr) {
+// callingInstr gives the function and instruction that made a call, or nils if that was no PHP code.
+func callingInstr(caller *Frame) (*Func, *instr) {
 	if caller == nil || caller.Func().Builtin != nil {
 		return nil, nil
 	}
@@ -187,7 +187,7 @@ func callSite(caller *Frame) (*Func, *instr) {
 
 func (vm *VM) traceEntry(f, caller *Frame, o TraceOptions) *Array {
 	call := traced{fn: f.Func(), this: f.This(), onObject: f.This() != nil}
-	if from, in := callSite(caller); from != nil {
+	if from, in := callingInstr(caller); from != nil {
 		if call.caller, call.line = from, int64(in.Line); in.Op == bytecode.Include {
 			call.include = in.Ext
 		}

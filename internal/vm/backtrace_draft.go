@@ -35,7 +35,7 @@ func (vm *VM) draftTrace() *Array {
 		if f.This() != nil {
 			shape++
 		}
-		from, in := callSite(caller)
+		from, in := callingInstr(caller)
 		record := vm.AppendSlots(draft, draftFields+len(args))
 		record[draftFunc], record[draftCaller], record[draftShape] = value.Pointer(fn), value.Pointer(from), value.Int(shape)
 		if record[draftLine] = value.Int(0); from != nil {
