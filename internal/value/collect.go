@@ -36,12 +36,22 @@ type weakEdge struct {
 	v          Value
 }
 
+// searchLists hold Values rather than pointers, which Go's collector would follow.
+type searchLists struct{ refs, arrays, work, suspects []Value }
+
+const maxKeptList = 1 << 16
+
+func (l searchLists) emptied() searchLists {
+	if max(cap(l.refs), cap(l.arrays), cap(l.work), cap(l.suspects)) > maxKeptList {
+		return searchLists{}
+	}
+	return searchLists{l.refs[:0], l.arrays[:0], l.work[:0], l.suspects[:0]}
+}
+
 type search struct {
 	Garbage
-	edges   Edges
-	refs    []*Ref
-	arrays  []*Array
-	work    []Value
+	edges Edges
+	searchLists
 	weak    []weakEdge
 	waiting map[*Object][]weakEdge // on an owner or key that is still white
 }
@@ -117,7 +127,7 @@ func (s *search) subtract(v Value) {
 	}
 	if *v.count()--; v.tag == TagArray && v.Arr().flags&arrayGrey == 0 {
 		v.Arr().flags |= arrayGrey
-		s.arrays = append(s.arrays, v.Arr())
+		s.arrays = append(s.arrays, v)
 	}
 }
 
@@ -138,12 +148,12 @@ func (s *search) reach(v Value) {
 }
 
 func (s *search) subtractAll(h *Heap) {
-	h.Cells(func(block uintptr) { s.refs = append(s.refs, At[Ref](block)) })
+	h.Cells(func(block uintptr) { s.refs = append(s.refs, At[Ref](block).Value()) })
 	subtract, scanned := s.subtract, 0
 	scanArrays := func() { // at once, while they are in the cache
 		for ; scanned < len(s.arrays); scanned++ {
-			if a := s.arrays[scanned]; s.children(a.Value(), subtract) {
-				a.flags |= arrayWhite
+			if a := s.arrays[scanned]; s.children(a, subtract) {
+				a.Arr().flags |= arrayWhite
 			}
 		}
 	}
@@ -160,8 +170,8 @@ func (s *search) subtractAll(h *Heap) {
 		scanArrays()
 	}
 	for _, r := range s.refs {
-		r.flags |= refWhite
-		subtract(r.Val)
+		r.Ref().flags |= refWhite
+		subtract(r.Ref().Val)
 		scanArrays()
 	}
 }
@@ -199,33 +209,32 @@ func (s *search) follow(edges []weakEdge) {
 	}
 }
 
-// keepHeld leaves only garbage white, and lists the objects among it.
-func (s *search) keepHeld(h *Heap) (suspects []*Object) {
+// keepHeld leaves only garbage white, and lists the objects that may be.
+func (s *search) keepHeld(h *Heap) {
 	reach := s.reach
 	for o := range h.Objects() {
-		if o.Flags&objectWhite != 0 && o.rc > 0 {
+		switch {
+		case o.Flags&objectWhite == 0:
+		case o.rc > 0:
 			s.keep(o.Value(), reach)
+		default:
+			s.suspects = append(s.suspects, o.Value())
 		}
 	}
-	for _, r := range s.refs {
-		if r.flags&refWhite != 0 && r.rc > 0 {
-			s.keep(r.Value(), reach)
-		}
-	}
-	for _, a := range s.arrays {
-		if a.flags&arrayWhite != 0 && a.rc > 0 {
-			s.keep(a.Value(), reach)
+	for _, nodes := range [...][]Value{s.refs, s.arrays} {
+		for _, v := range nodes {
+			if *v.count() > 0 && white(v) {
+				s.keep(v, reach)
+			}
 		}
 	}
 	s.waiting = map[*Object][]weakEdge{}
 	s.follow(s.weak)
 	s.drain(reach)
-	for o := range h.Objects() {
-		if o.Flags&objectWhite != 0 {
-			if suspects = append(suspects, o); o.Flags&ObjectDestructs != 0 {
-				o.Flags |= objectDoomed
-				s.Doomed = append(s.Doomed, o.ID())
-			}
+	for _, v := range s.suspects {
+		if o := v.Obj(); white(v) && o.Flags&ObjectDestructs != 0 {
+			o.Flags |= objectDoomed
+			s.Doomed = append(s.Doomed, o.ID())
 		}
 	}
 	for _, id := range s.Doomed {
@@ -233,47 +242,49 @@ func (s *search) keepHeld(h *Heap) (suspects []*Object) {
 			s.keep(o.Value(), reach)
 		}
 	}
-	return suspects
 }
 
 // FindGarbage searches the whole heap. It takes the counts on released, without
 // freeing any. It runs no PHP code. End with FreeGarbage or SpareGarbage.
 func (h *Heap) FindGarbage(edges Edges, released []*Object) Garbage {
-	s := &search{edges: edges}
+	s := &search{edges: edges, searchLists: h.lists}
 	for _, o := range released {
 		o.rc--
 	}
 	s.subtractAll(h)
-	suspects := s.keepHeld(h)
+	s.keepHeld(h)
 	for _, a := range s.arrays {
-		if a.rc == 0 {
+		if *a.count() == 0 {
 			s.Count++
 		}
 	}
-	for _, o := range suspects {
-		if white(o.Value()) {
-			s.dead = append(s.dead, o.Value())
+	s.dead = s.suspects[:0]
+	for _, v := range s.suspects {
+		if white(v) {
+			s.dead = append(s.dead, v)
 			s.Live--
-			if d := o.Dynamic(); d == nil || d.rc != 0 { // an object and its table count as one
+			if d := v.Obj().Dynamic(); d == nil || d.rc != 0 { // an object and its table count as one
 				s.Count++
 			}
 		}
 	}
 	for _, r := range s.refs {
-		if white(r.Value()) {
-			s.dead = append(s.dead, r.Value())
+		if white(r) {
+			s.dead = append(s.dead, r)
 		}
 	}
 	s.restoreGarbage()
+	s.suspects = s.dead
+	h.lists = s.emptied()
 	return s.Garbage
 }
 
 func (s *search) restoreGarbage() {
 	for _, a := range s.arrays {
-		if a.flags&arrayWhite != 0 {
-			s.children(a.Value(), addBack)
+		if white(a) {
+			s.children(a, addBack)
 		}
-		a.flags &^= arrayGrey | arrayWhite
+		a.Arr().flags &^= arrayGrey | arrayWhite
 	}
 	for _, v := range s.dead {
 		blacken(v)

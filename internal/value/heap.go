@@ -22,6 +22,8 @@ type Heap struct {
 	unused  []Handle
 	cursors []*Cursor
 
+	lists searchLists // kept between searches while they are small
+
 	depth    int     // of nested frees
 	deferred []Value // frees put off because of that depth
 }

@@ -82,6 +82,7 @@ type objectTable struct {
 	size    uint32 // ids below this have an entry
 	room    uint32
 	spare   uint64 // a list like free, used once that is empty
+	refills int
 }
 
 const idBatch = 512
@@ -91,7 +92,7 @@ func (t *objectTable) entry(id uint32) *uintptr { return At[uintptr](t.entries +
 // MoreIDs refills the list of unused ids, which is empty.
 func (h *Heap) MoreIDs() {
 	t := &h.objects
-	if t.spare != 0 {
+	if t.refills++; t.spare != 0 {
 		t.free, t.spare = t.spare, 0
 		h.Owner.Grew()
 		return
@@ -112,6 +113,9 @@ func (h *Heap) MoreIDs() {
 		h.Owner.Grew()
 	}
 }
+
+// IDRefills counts the times that the free ids ran out.
+func (h *Heap) IDRefills() int { return h.objects.refills }
 
 // HoldBackIDs sets a batch of free ids aside, so that the Owner hears that the
 // others are used up without the table having to grow.

@@ -102,6 +102,8 @@ type builtinCache struct {
 	closure, generator, stdClass, throwable, traversable, countable atomic.Pointer[Class]
 
 	traces    atomic.Pointer[traceTemplates]
+	index     atomic.Pointer[ownerIndex]
+	searches  atomic.Int32 // made without the index
 	fiberBase atomic.Pointer[Func]
 }
 
@@ -139,7 +141,7 @@ func (e *Engine) builtinFunc(name string) *Func {
 	if fn := b.funcs[string(folded)]; fn != nil {
 		return fn
 	}
-	for _, x := range e.Extensions {
+	for _, x := range e.declaring(value.ViewBytes(folded)) {
 		impl := x.findFunc(value.ViewBytes(folded))
 		if impl == nil || e.Disabled(impl.Name) {
 			continue
@@ -159,7 +161,7 @@ func (e *Engine) builtinFunc(name string) *Func {
 // reference. It reads the declaration's text, which costs less than compiling it.
 func (e *Engine) takesValues(name string) bool {
 	folded := Lower(name)
-	for _, x := range e.Extensions {
+	for _, x := range e.declaring(folded) {
 		if impl := x.findFunc(folded); impl != nil {
 			return !strings.Contains(impl.Source, "&") && !e.Disabled(folded)
 		}
@@ -191,7 +193,7 @@ func (vm *VM) builtinClass(name string) *Class {
 	if c != nil {
 		return c
 	}
-	for _, x := range vm.Engine.Extensions {
+	for _, x := range vm.Engine.declaring(value.ViewBytes(folded)) {
 		i, ok := slices.BinarySearchFunc(x.Classes, value.ViewBytes(folded), func(c BuiltinClass, key string) int { return strings.Compare(c.Key, key) })
 		if !ok {
 			continue

@@ -22,13 +22,14 @@ type CollectorStatus struct {
 type collector struct {
 	CollectorStatus
 	disabled bool
+	refills  int // IDRefills, when last looked at
 	nextUsed int // the memory in use that starts a run
 	backoff  int // how many times what is live may be added before then, less one
 }
 
 const (
 	minCollectObjects = 10_000
-	minCollectBytes   = 16 << 20
+	minCollectBytes   = 4 << 20
 	maxCollectBackoff = 3
 )
 
@@ -38,7 +39,9 @@ func (vm *VM) CollectorStatus() CollectorStatus { return vm.gc.CollectorStatus }
 // considerCollecting runs in mid-allocation, so it leaves the work to the next poll.
 func (vm *VM) considerCollecting() {
 	gc := &vm.gc
-	if !gc.disabled && !gc.Running && (vm.IDLimit() >= gc.Threshold || vm.Used >= gc.nextUsed) {
+	tableFull := vm.IDRefills() != gc.refills
+	gc.refills = vm.IDRefills()
+	if !gc.disabled && !gc.Running && (tableFull && vm.IDLimit() >= gc.Threshold || vm.Used >= gc.nextUsed) {
 		vm.Interrupt(RequestCollect)
 	}
 }

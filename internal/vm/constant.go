@@ -26,7 +26,7 @@ func constantKey(name string) string {
 }
 
 func (e *Engine) builtinConst(name string) (*BuiltinConst, *Extension) {
-	for _, x := range e.Extensions {
+	for _, x := range e.declaring(name) {
 		if i, ok := slices.BinarySearchFunc(x.Consts, name, func(c BuiltinConst, key string) int { return strings.Compare(c.Name, key) }); ok {
 			return &x.Consts[i], x
 		}
@@ -56,7 +56,10 @@ func (e *Engine) fixedConstant(name string) (Value, bool) {
 // FindConstant gives the global constant of that name, or nil.
 func (vm *VM) FindConstant(name string) *Constant {
 	name = trimRoot(name)
-	key := constantKey(name)
+	key := name
+	if strings.IndexByte(name, '\\') >= 0 {
+		key = constantKey(name)
+	}
 	if c := vm.constants.get(key); c != nil {
 		return c
 	}
@@ -66,7 +69,7 @@ func (vm *VM) FindConstant(name string) *Constant {
 		}
 	}
 	if f := vm.UserFrame(); name == "__COMPILER_HALT_OFFSET__" && f != nil && f.Func().Decl.Unit.HaltOffset > 0 {
-		return &Constant{Name: key, Value: value.Int(f.Func().Decl.Unit.HaltOffset)}
+		return &Constant{Name: strings.Clone(name), Value: value.Int(f.Func().Decl.Unit.HaltOffset)}
 	}
 	builtin, x := vm.Engine.builtinConst(name)
 	if builtin == nil {
@@ -76,7 +79,7 @@ func (vm *VM) FindConstant(name string) *Constant {
 	if builtin.Get != nil {
 		c.Value = builtin.Get(vm)
 	}
-	vm.constants.set(key, c)
+	vm.constants.set(constantKey(name), c)
 	return c
 }
 

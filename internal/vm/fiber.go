@@ -18,7 +18,10 @@ const (
 	FiberCrashed // by a fatal error
 )
 
-const fiberStackSize = 16 << 10
+const (
+	fiberStackSize = 16 << 10
+	maxSpareStacks = 32 // of ended fibers, which spare new ones the system calls
+)
 
 // Fiber is the state of a Fiber object: a coroutine with its own stack of frames.
 type Fiber struct {
@@ -117,7 +120,11 @@ func (f *Fiber) takePassed(vm *VM) (Value, error) {
 }
 
 func (f *Fiber) freeStack(vm *VM) {
-	vm.FreeStack(f.first)
+	if f.Status != FiberCrashed && f.first.next == nil && len(vm.spareStacks) < maxSpareStacks {
+		vm.spareStacks = append(vm.spareStacks, f.first)
+	} else {
+		vm.FreeStack(f.first)
+	}
 	vm.Charge(-fiberStackSize)
 	f.first = nil
 }
@@ -139,7 +146,9 @@ func (f *Fiber) Start(vm *VM, args *Array) (Value, error) {
 		return value.Undef, ErrThrown
 	}
 	vm.Charge(fiberStackSize)
-	f.args, f.first = args, vm.NewStack(fiberStackSize)
+	if f.args, f.first = args, pop(&vm.spareStacks); f.first == nil {
+		f.first = vm.NewStack(fiberStackSize)
+	}
 	f.base().Open(vm.Engine.fiberBase(), 0, 0)
 	f.saved = thread{fiber: f, stack: f.first, cur: f.base(), errorReporting: vm.configuredErrorReporting()}
 	f.next, f.stop = iter.Pull(func(yield func(struct{}) bool) {

@@ -123,6 +123,9 @@ func (vm *VM) INIInt(name string) int64 { return ParseInt(vm.INI(name)) }
 
 // ParseBool reads a setting that is on or off.
 func ParseBool(text string) bool {
+	if len(text) < 2 {
+		return text != "" && text[0]-'1' < 9
+	}
 	return EqualFold(text, "on") || EqualFold(text, "yes") || EqualFold(text, "true") || ParseInt(text) != 0
 }
 

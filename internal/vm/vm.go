@@ -87,6 +87,7 @@ type VM struct {
 	gc        collector
 
 	fiber        *Fiber
+	spareStacks  []*Stack
 	fibersLocked int // while positive, fibers cannot switch
 
 	settingChanges int
@@ -121,7 +122,9 @@ func (e *Engine) New(c Config) *VM {
 // Close frees the VM's memory. It runs no PHP code; see Shutdown.
 func (vm *VM) Close() {
 	vm.stopTimeLimit()
-	vm.FreeStack(vm.stack)
+	for _, s := range append(vm.spareStacks, vm.stack) {
+		vm.FreeStack(s)
+	}
 	vm.Reset()
 	heap.Unmap(vm.slots, slotBytes)
 }

@@ -2,7 +2,6 @@ package core
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
@@ -29,25 +28,27 @@ var weakMapHandlers = vm.Handlers{
 // watchers is what refers weakly to one object.
 type watchers struct {
 	reference *value.Object
-	maps      map[*weakMap]int // to the order in which they took the key
+	maps      []*weakMap // in the order in which they took the key
 }
 
-type weakRegistry struct {
-	byObject map[*value.Object]*watchers
-	added    int
+func (w *watchers) forget(table *weakMap) {
+	i := slices.Index(w.maps, table)
+	w.maps = slices.Delete(w.maps, i, i+1)
 }
+
+type weakRegistry struct{ byID map[int64]*watchers }
 
 var weakKey vm.Key[weakRegistry]
 
 func watchersOf(m *vm.VM, o *value.Object) *watchers {
 	r := weakKey.Get(m)
-	if r.byObject == nil {
-		r.byObject, m.OnWeakFree = map[*value.Object]*watchers{}, forgetWeak
+	if r.byID == nil {
+		r.byID, m.OnWeakFree = map[int64]*watchers{}, forgetWeak
 	}
-	w := r.byObject[o]
+	w := r.byID[o.ID()]
 	if w == nil {
 		w = &watchers{}
-		r.byObject[o] = w
+		r.byID[o.ID()] = w
 		o.Flags |= value.ObjectWeak | value.ObjectHosted
 	}
 	return w
@@ -56,14 +57,14 @@ func watchersOf(m *vm.VM, o *value.Object) *watchers {
 // forgetWeak unlinks an object everywhere before any value's destructor can run.
 func forgetWeak(m *vm.VM, o *value.Object) {
 	r := weakKey.Get(m)
-	w := r.byObject[o]
-	delete(r.byObject, o)
+	w := r.byID[o.ID()]
+	delete(r.byID, o.ID())
 	o.Flags &^= value.ObjectWeak
 	if w.reference != nil {
 		vm.StateOf[weakReference](m, w.reference).target = nil
 	}
-	var values []value.Value
-	for _, table := range slices.SortedFunc(maps.Keys(w.maps), func(a, b *weakMap) int { return w.maps[a] - w.maps[b] }) {
+	values := make([]value.Value, 0, 4)
+	for _, table := range w.maps {
 		values = append(values, table.take(m, o))
 	}
 	m.ReleaseAll(values)
@@ -122,7 +123,7 @@ func (w *weakMap) Pairs(m *vm.VM, visit func(key *value.Object, v value.Value)) 
 }
 
 func (w *weakMap) Free(m *vm.VM) {
-	w.Pairs(m, func(key *value.Object, _ value.Value) { delete(watchersOf(m, key).maps, w) })
+	w.Pairs(m, func(key *value.Object, _ value.Value) { watchersOf(m, key).forget(w) })
 	values := w.table()
 	w.values = nil
 	m.ReleaseArray(values)
@@ -134,12 +135,8 @@ func (w *weakMap) put(m *vm.VM, key *value.Object, v value.Value) {
 		w.values = m.NewMap(0)
 	}
 	if w.values.FindInt(key.ID()) == nil {
-		watching, r := watchersOf(m, key), weakKey.Get(m)
-		if watching.maps == nil {
-			watching.maps = map[*weakMap]int{}
-		}
-		r.added++
-		watching.maps[w] = r.added
+		watching := watchersOf(m, key)
+		watching.maps = append(watching.maps, w)
 	}
 	m.SetInt(w.values, key.ID(), v)
 }
@@ -206,7 +203,7 @@ func (w *weakMap) has(m *vm.VM, key value.Value) (bool, error) {
 func (w *weakMap) unset(m *vm.VM, key value.Value) error {
 	slot, err := w.find(m, key)
 	if slot != nil {
-		delete(watchersOf(m, key.Obj()).maps, w)
+		watchersOf(m, key.Obj()).forget(w)
 		m.Release(w.take(m, key.Obj()))
 	}
 	return err
