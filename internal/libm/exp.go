@@ -58,7 +58,7 @@ func log(x float64) pair {
 	p := product(z, c.inverse)
 	r := p.hi - 1
 	square := product(r, -0.5*r)
-	r2 := r * r
+	r2 := float64(r * r)
 	series := math.FMA(r2, math.FMA(r2, math.FMA(r2, 1.0/9, math.FMA(r, -1.0/8, 1.0/7)), math.FMA(r, -1.0/6, 1.0/5)), math.FMA(r, -1.0/4, 1.0/3))
 	s1 := quickSum(kf*ln2Hi, c.log.hi)
 	s2 := quickSum(s1.hi, r)

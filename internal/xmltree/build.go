@@ -14,6 +14,7 @@ func NewBuilder(p *Parser, root *Node) *Builder { return &Builder{Parser: p, Cur
 // Parse reads a whole document. It gives nil for one that is not well formed, unless asked to recover.
 func Parse(source string, o Options) *Document {
 	p := NewParser(o)
+	p.keepsAll = true
 	p.Feed(source, true)
 	if NewBuilder(p, &p.Doc.Node).Finish(); p.Failed && o.Flags&Recover == 0 {
 		return nil

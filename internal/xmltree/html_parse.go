@@ -22,6 +22,7 @@ type htmlParser struct {
 func ParseHTML(source string, o Options) *Document {
 	p := htmlParser{Parser: NewParser(o), ids: map[string]bool{}}
 	d := p.Doc
+	p.keepsAll = true
 	d.Kind, d.Standalone, p.current = HTMLDocument, "yes", &d.Node
 	var mark int
 	if d.Encoding, mark = sniff(source); d.Encoding == "" {
@@ -144,7 +145,7 @@ func (p *htmlParser) htmlDoctype() {
 		reader.blanks()
 	}
 	d.System, _ = reader.literal()
-	p.Doc.Append(d)
+	p.Doc.Insert(d, p.Doc.First)
 }
 
 // word reads up to a blank or one of the stops.

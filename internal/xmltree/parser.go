@@ -90,6 +90,7 @@ type Parser struct {
 	started  bool
 	rooted   bool
 	halted   bool
+	keepsAll bool // every node goes into one tree
 	problems int
 	sections int    // open conditional sections of a DTD
 	expanded int    // how much text entities have stood for
@@ -142,7 +143,11 @@ func (p *Parser) halt(code int, format string, args ...any) Event {
 
 func (p *Parser) newNode(kind Kind, name, value string) *Node {
 	if len(p.nodes) == 0 {
-		p.nodes = make([]Node, 4+min(p.Offset()/64, 28))
+		size := 1
+		if p.keepsAll { // nodes that share a block keep each other alive, which a stream cannot afford
+			size += min(p.Offset()/64, 31)
+		}
+		p.nodes = make([]Node, size)
 	}
 	n := &p.nodes[0]
 	p.nodes = p.nodes[1:]
