@@ -15,7 +15,7 @@ import (
 
 // modes are the ways to run PHP code, which must all give the same output.
 var modes = [...]struct{ name, setting string }{
-	{"interpreter", "opcache.jit=off"}, {"default", ""}, {"eager", "tusker.jit_eager=1"},
+	{"interpreter", "opcache.jit=off"}, {"default", ""}, {"eager", "tusker.jit_eager=1"}, {"stress", "tusker.jit_stress=1"},
 }
 
 var baseSettings = [...]string{"fatal_error_backtraces=0", "date.timezone=UTC"}

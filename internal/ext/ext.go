@@ -16,6 +16,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/json"
 	"github.com/tusker-php/tusker/internal/ext/libxml"
 	"github.com/tusker-php/tusker/internal/ext/mbstring"
+	"github.com/tusker-php/tusker/internal/ext/opcache"
 	"github.com/tusker-php/tusker/internal/ext/openssl"
 	"github.com/tusker-php/tusker/internal/ext/pcntl"
 	"github.com/tusker-php/tusker/internal/ext/pcre"
@@ -106,5 +107,6 @@ var All = []*vm.Extension{
 	&mbstring.Extension,
 	&iconv.Extension,
 	&filter.Extension,
+	&opcache.Extension,
 	&openssl.Extension,
 }

@@ -27,6 +27,7 @@ import (
 type Compiler struct {
 	engine *vm.Engine
 	config config
+	stress *stress // nil unless the settings ask for it
 	log    io.Writer
 
 	start  sync.Once
@@ -69,7 +70,11 @@ func Install(e *vm.Engine, log io.Writer) {
 			fmt.Fprintln(log, "tusker:", err)
 		}
 	}
-	e.Tier = &Compiler{engine: e, config: c, log: log}
+	compiler := &Compiler{engine: e, config: c, log: log}
+	if seed := vm.ParseInt(e.Settings["tusker.jit_stress"]); seed != 0 {
+		compiler.stress = newStress(seed, &compiler.config)
+	}
+	e.Tier = compiler
 }
 
 // Warmup implements vm.Tier, as do the other exported methods.

@@ -109,6 +109,9 @@ func (c *Compiler) optimize(j job) {
 	r := &region{compiler: c, point: p}
 	ok := c.attempt(p.Unit.Func, func() (err error) {
 		o := opt.Options{Engine: c.engine, Point: p, Locals: j.locals, OnExit: r.exit, Verify: c.config.verify, Eager: c.config.foreground}
+		if c.stress != nil {
+			o.Fuse = c.stress.fuse()
+		}
 		if c.config.shows("hir") {
 			o.Dump = c.log
 		}
@@ -140,7 +143,7 @@ func (c *Compiler) optimize(j job) {
 
 func (r *region) exit(ctx *native.Context, fp uintptr, id uint32, words []uint64) uintptr {
 	m, x, c := (*vm.VM)(unsafe.Pointer(ctx)), r.Exits[id], r.compiler
-	if x.Kind != deopt.Interrupt && m.Err() == nil {
+	if !c.stress.excuses() && x.Kind != deopt.Interrupt && m.Err() == nil {
 		c.Counts.Deoptimizations.Add(1)
 		if c.config.shows("exits") {
 			in := &x.Call.Func.Code[x.PC]

@@ -162,6 +162,8 @@ type Func struct {
 	Blocks []*Block
 	// Prologue emits what comes before the first block.
 	Prologue func(e *fast.Emitter)
+	// AtExit, if not nil, emits code before and after each value that has an exit.
+	AtExit func(e *fast.Emitter, id uint32, exit lir.Label, after bool)
 
 	Frame, Context *Value
 

@@ -10,7 +10,7 @@ import (
 
 // Lower emits an optimized region as LIR.
 func (f *Func) Lower(e *fast.Emitter) {
-	l := lowerer{Emitter: e, operands: make([]lir.Operand, f.numValues), seconds: map[*Value]lir.Operand{},
+	l := lowerer{Emitter: e, atExit: f.AtExit, operands: make([]lir.Operand, f.numValues), seconds: map[*Value]lir.Operand{},
 		labels: make([]lir.Label, f.numBlocks+1), exits: map[*Exit]lir.Label{}, folded: make([]bool, f.numValues)}
 	for _, b := range f.Blocks {
 		l.labels[b.ID] = e.NewLabel()
@@ -44,6 +44,7 @@ type lowerer struct {
 	exits    map[*Exit]lir.Label
 	folded   []bool // loads that their one use takes as a memory operand
 	next     *Block
+	atExit   func(*fast.Emitter, uint32, lir.Label, bool)
 }
 
 func (l *lowerer) newRegister(float bool) lir.Operand {
@@ -83,6 +84,12 @@ func (l *lowerer) exit(x *Exit) lir.Label {
 		l.exits[x] = l.Exit(x.ID, l.operandsOf(x.State.Values))
 	}
 	return l.exits[x]
+}
+
+func (l *lowerer) mark(x *Exit, after bool) {
+	if x != nil && l.atExit != nil {
+		l.atExit(l.Emitter, x.ID, l.exit(x), after)
+	}
 }
 
 func (l *lowerer) label(b *Block) lir.Label {
@@ -126,7 +133,9 @@ func (l *lowerer) block(b *Block) {
 	l.Bind(l.labels[b.ID])
 	l.foldLoads(b)
 	for _, v := range b.Values {
+		l.mark(v.Exit, false)
 		l.operands[v.ID] = l.value(v)
+		l.mark(v.Exit, true)
 	}
 	args := l.operandsOf(b.Args)
 	switch b.End {

@@ -16,6 +16,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync/atomic"
 
 	"github.com/tusker-php/tusker/internal/jit/backend"
 	"github.com/tusker-php/tusker/internal/jit/baseline"
@@ -36,6 +37,9 @@ type Options struct {
 	Eager  bool      // inline however rare the call
 	Verify bool      // check both IRs after every pass
 	Dump   io.Writer // for both IRs, or nil
+
+	// Fuse, if not nil, is counted down at each guard, and fails it when negative.
+	Fuse *atomic.Int64
 }
 
 // Code is a compiled region.
@@ -76,6 +80,9 @@ func Compile(o Options) (*Code, error) {
 	}
 	e := &fast.Emitter{Builder: lir.NewBuilder("opt: "+b.g.Name, lir.Normal), Stubs: fast.Shared()}
 	defer e.Builder.Release()
+	if o.Fuse != nil {
+		b.g.AtExit = b.burnFuse
+	}
 	b.g.Lower(e)
 	if o.Verify {
 		if err := backend.Verify(e.Func(), backend.Full); err != nil {

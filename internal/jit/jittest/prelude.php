@@ -1,0 +1,105 @@
+<?php
+const LIMIT = 10;
+enum Suit { case Hearts; }
+class Log { static $seen = [], $kept, $mode = '', $round = 0; }
+class P {
+    const K = 3;
+    static int $count = 0;
+    static $list = [1, 2, 3], $text = 'st', $any;
+    public readonly int $id;
+    public float $f = 0.5;
+    public string $s = 'prop';
+    public array $a = [1, 2, 3];
+    public ?P $next = null;
+    public $u = 1, $m;
+    function __construct(public int $i = 1) { $this->id = $i; }
+    static function make($i) { return new static($i); }
+    static function tag() { return static::K; }
+    function get() { return $this->i; }
+    function kind() { return 1; }
+    function add($v) { return $this->u += $v; }
+    function set($v) { $this->m = $v; }
+    function push($v) { $this->a[] = $v; }
+    function items(): array { return $this->a; }
+    function self(): static { return $this; }
+    function with($i) { $o = clone $this; $o->i = $i; return $o; }
+    function adder() { return fn($v) => $this->u += $v; }
+    function __toString() { return "P$this->u"; }
+}
+class Q extends P { const K = 4; function kind() { return 2; } }
+class R extends Q { function get() { return -$this->i; } }
+class S extends P { function kind() { return $this->u++; } }
+class D extends P { function __destruct() { echo '~', $this->id, '#', spl_object_id($this), ' '; } }
+class Thrower extends P { function __destruct() { if (Log::$round) throw new Exception('destructor'); } }
+class Meddler extends P { function __destruct() { trace(); meddle(); } }
+class Hooked extends P { public $u = 2 { get => $this->u + 1; set { echo 'set '; $this->u = $value; } } }
+class Magic {
+    function __get($name) { echo "get $name "; return 2; }
+    function __set($name, $v) { echo "set $name "; }
+    function __call($name, $args) { return count($args); }
+}
+function describe($v, $depth) {
+    if (is_object($v)) {
+        return get_class($v) . '#' . spl_object_id($v) . ($v instanceof P ? describe((array) $v, $depth) : '');
+    }
+    if (!is_array($v)) return var_export($v, true);
+    $text = '[';
+    if ($depth) foreach ($v as $k => $item) $text .= "$k:" . describe($item, $depth - 1) . ',';
+    return "$text]";
+}
+function show(...$values) { echo describe($values, 3), "\n"; }
+function frames($trace) {
+    foreach ($trace as $f) echo $f['function'], '@', $f['line'] ?? '', describe($f['args'] ?? [], 1), ' ';
+}
+function caught($e) { echo get_class($e), ': ', $e->getMessage(), ' @', $e->getLine(), ' '; frames($e->getTrace()); echo "\n"; }
+function trace() { frames(debug_backtrace()); return 1; }
+function round_starts($t) {
+    Log::$round = $t;
+    echo "\n$t ", describe([Log::$seen, P::$count, P::$list, P::$text], 4), "\n";
+    Log::$seen = [];
+    if ($t % 4 == 0) { P::$list = [1, 2, $t]; P::$text = "t$t"; P::$count = 0; }
+}
+function meddle() { $GLOBALS['i0'] = 0.5; $GLOBALS['a0'] = [9, 9, 9]; $GLOBALS['s0'] = 'm'; P::$list = [7, 7, 7]; P::$text = 'm'; P::$any = null; return 1; }
+set_error_handler(function ($level, $message, $file, $line) {
+    echo "$message @$line\n";
+    if (Log::$mode == 'throw' && Log::$round % 2) throw new Exception('handler');
+    if (Log::$mode == 'meddle') meddle();
+});
+function base($t, $a, $o, $s = '', $i0 = 0) { return $a[0] + $o->i + $i0; }
+function fail($t) { throw new Exception("fail $t"); }
+function return_or_throw($i) { if ($i % 11 == 10) fail($i); }
+function same($v) { return $v; }
+function second($a, $b) { return $b; }
+function drop($a, $b) {}
+function twice(int $i): int { return $i * 2; }
+function half(float $f): float { return $f / 2; }
+function is_even($i): bool { return $i % 2 == 0 && $i != 4; }
+function optional($a, $b = LIMIT) { return $a - $b; }
+function total(...$all) { return array_sum($all); }
+function sum($a) { $n = 0; foreach ($a as $v) $n += $v; return $n; }
+function depth($n) { return $n <= 0 ? 0 : 1 + depth($n - 1); }
+function changed($a, $v) { $a[1] = $v; return $a; }
+function holed($t) { $a = [$t, 1, 2, 3]; unset($a[1]); return $a; }
+function bump(&$v) { return ++$v; }
+function swap(&$a, &$b) { $c = $a; $a = $b; $b = $c; }
+function push(&$a, $v) { $a[] = $v; }
+function append(&$s, $v) { $s .= $v; }
+function &first(&$a) { return $a[0]; }
+function next_id() { static $n = 0; return ++$n; }
+function read_global() { global $i0; return $i0 ?? 0; }
+function write_global($v) { global $i0; $i0 = $v; }
+function counter() { $n = 0; return function ($v) use (&$n) { return ++$n; }; }
+function setter(&$to) { return function ($v) use (&$to) { $to = "set$v"; return $v; }; }
+function guarded($i, $o) { try { return_or_throw($i); return $o->i; } catch (Exception) { return -1; } finally { $o->u++; } }
+function numbers($n) { yield $n; yield 5 => 1; yield 2; return 3; }
+function any_object($t) { return match ($t % ($t > 50 ? 5 : 3)) { 0 => new P($t), 1 => new Q($t), 2 => new R($t), 3 => new S($t), 4 => new D($t) }; }
+function mixed_value($t) { return match ($t % 6) { 0 => $t, 1 => "v$t", 2 => [$t], 3 => null, 4 => $t / 8, 5 => new P($t) }; }
+function pause($v) { if (Fiber::getCurrent()) Fiber::suspend($v); }
+function in_fiber($f, $v) {
+    $fiber = new Fiber($f);
+    for (Log::$seen[] = $fiber->start($v); !$fiber->isTerminated(); Log::$seen[] = $fiber->resume()) {
+        if (Log::$round % 16 == 15) gc_collect_cycles();
+        if (Log::$round == 66) return 0;
+    }
+    return $fiber->getReturn();
+}

@@ -1,0 +1,37 @@
+package jittest_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tusker-php/tusker/internal/ext"
+	"github.com/tusker-php/tusker/internal/jit"
+	"github.com/tusker-php/tusker/internal/jit/backend"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+func needJIT(t *testing.T) {
+	if !backend.Available() {
+		t.Skip("this platform has no back end")
+	}
+}
+
+// run gives all that a script and the JIT print, and what the JIT did, if there is one.
+// Settings are NAME=value.
+func run(source string, settings ...string) (string, *jit.Counts) {
+	var out strings.Builder
+	e := &vm.Engine{Extensions: ext.All, Loader: ext.NewLoader(), Settings: map[string]string{"fatal_error_backtraces": "0", "log_errors": "0", "html_errors": "0"}}
+	for _, setting := range settings {
+		name, text, _ := strings.Cut(setting, "=")
+		e.Settings[name] = text
+	}
+	jit.Install(e, &out)
+	m := e.New(vm.Config{Stdout: &out, Stderr: &out, SAPI: "cli"})
+	defer m.Close()
+	m.RunFile("script.php", source)
+	m.Shutdown()
+	if c, ok := e.Tier.(*jit.Compiler); ok {
+		return out.String(), &c.Counts
+	}
+	return out.String(), nil
+}
