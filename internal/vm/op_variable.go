@@ -19,6 +19,9 @@ func (vm *VM) takeStored(f *Frame, in *instr) (v Value, late bool) {
 
 // finishWrite ends a write through the place A, given what assign returned.
 func (vm *VM) finishWrite(f *Frame, in *instr, stored, old Value, late bool) Status {
+	if in.Dst == 0 {
+		stored = value.Null // the old value's destructor may free it
+	}
 	stored.Retain()
 	vm.Release(old)
 	if late {

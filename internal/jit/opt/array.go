@@ -45,16 +45,19 @@ func (b *builder) listElement(a, key *hir.Value) cell {
 }
 
 // byKey emits one of two lookups for the key in a[1] and a[2].
-func byKey(key typ, byInt, byString func(e emitter, a operands) lir.Operand) func(emitter, operands) lir.Operand {
+func byKey(key val, byInt, byString func(e emitter, a operands) lir.Operand) func(emitter, operands) lir.Operand {
 	return func(e emitter, a operands) lir.Operand {
-		switch key {
+		if key.typ != profile.Int {
+			a[1] = stringOperand(e, a[1], key)
+		}
+		switch key.typ {
 		case profile.Int:
 			return byInt(e, a)
 		case profile.String:
 			return byString(e, a)
 		}
 		found, isString, done := e.NewInt(), e.NewLabel(), e.NewLabel()
-		e.Unless(lowered(a[1:], key), profile.Int, isString)
+		e.Unless(lowered(a[1:], key.typ), profile.Int, isString)
 		e.Move(found, byInt(e, a))
 		e.Jump(done)
 		e.Bind(isString)
@@ -69,7 +72,7 @@ func (b *builder) find(a *hir.Value, key val) cell {
 	if key.typ == profile.Int && !b.saw(profile.Hashed) {
 		return b.listElement(a, key.bits)
 	}
-	return element(b.pure("find", hir.Headers, byKey(key.typ,
+	return element(b.pure("find", hir.Headers, byKey(key,
 		func(e emitter, a operands) lir.Operand { return e.FindInt(a[0], a[1], nil) },
 		func(e emitter, a operands) lir.Operand { return e.FindKey(a[0], a[1], true) },
 	), a, key.bits, b.tagOf(key)))
@@ -80,7 +83,7 @@ func (b *builder) findOrAdd(a *hir.Value, key val) cell {
 	if key.typ == profile.Int && !b.saw(profile.Hashed) && !b.wide() {
 		return b.listElement(a, key.bits)
 	}
-	return element(b.allocating("find or add", hir.Headers|hir.Elements.Tags(), byKey(key.typ,
+	return element(b.allocating("find or add", hir.Headers|hir.Elements.Tags(), byKey(key,
 		func(e emitter, a operands) lir.Operand { return e.SlotByInt(a[0], a[1], nil) },
 		func(e emitter, a operands) lir.Operand { return e.SlotByKey(a[0], a[1], true) },
 	), a, key.bits, b.tagOf(key)))
@@ -115,7 +118,7 @@ func (b *builder) readDim() bool {
 
 // writableArray makes the array in p unique, or makes one of a null.
 func (b *builder) writableArray(p place, v val) *hir.Value {
-	b.prepareChange(p, profile.Array)
+	b.prepareChange(p, profile.Array|profile.Ref) // a copy unwraps the references that only the array holds
 	if p.slot >= 0 && b.slots[p.slot].sole {
 		return v.bits
 	}

@@ -294,7 +294,8 @@ func (b *builder) bind() bool {
 		entry := b.pure("find global", hir.Runtime, func(e emitter, a operands) lir.Operand { return e.FindKey(a[0], a[1], true) },
 			b.field(b.g.Context, vm.OffGlobals), name.bits)
 		found := b.fetch(cell{entry, 0, hir.Runtime}, profile.Everything)
-		c = cell{b.choose(b.is(found, profile.Pointer), found.bits, entry), 0, hir.Runtime}
+		// A pointer leads into the frame of top-level code, which may be the region's own.
+		c = cell{b.choose(b.is(found, profile.Pointer), found.bits, entry), 0, hir.Runtime | hir.Frames}
 	case f.Func.Is(bytecode.Closure):
 		c = closureCell(vm.ClosureCaptures+len(f.Func.Decl.Captures)+int(in.Ext), hir.Runtime)
 	default:

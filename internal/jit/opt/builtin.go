@@ -21,6 +21,11 @@ func (b *builder) arguments() []val {
 	return args
 }
 
+// callIs reports whether the current call's header has a flag.
+func (b *builder) callIs(flag vm.FrameFlags) bool {
+	return b.slots[b.index(b.in.A)+flagsSlot].bits.Aux&int64(flag) != 0
+}
+
 // dropCall empties the slots of the current call, and gives what they held, in the
 // order of release.
 func (b *builder) dropCall() []slot {
@@ -40,7 +45,7 @@ func (b *builder) callBuiltin(fn *vm.Func) bool {
 		b.deliver(fresh(b.constant(value.Null)), b.dropCall()...)
 		return true
 	}
-	if fn.Builtin.Traits&vm.PrefersRef != 0 || fn.OwnEntry.Load() || fn.Builtin.Traits&vm.SeesCounts != 0 || profile.Failures(b.site) > 1 || b.slots[base+flagsSlot].bits.Aux&int64(vm.Constructs) != 0 ||
+	if fn.Builtin.Traits&vm.PrefersRef != 0 || fn.OwnEntry.Load() || fn.Builtin.Traits&vm.SeesCounts != 0 || profile.Failures(b.site) > 1 || b.callIs(vm.Constructs) ||
 		len(args) < fn.Decl.Required || len(args) > fn.NumParams && !fn.Is(bytecode.Variadic) {
 		return false
 	}
@@ -165,10 +170,10 @@ func (b *builder) binaryIntrinsic(name string, x, y val) (val, bool) {
 		return b.intVal(b.binary(lir.Div, x.bits, b.positiveDivisor(y.bits))), true
 	case (name == "min" || name == "max") && ints:
 		return b.intVal(b.choose(hir.Test{Cond: extremeCond(name, lir.Lt), X: x.bits, Y: y.bits}, x.bits, y.bits)), true
-	case (name == "min" || name == "max") && x.typ == profile.Float && y.typ == profile.Float:
-		p, q := b.float(x), b.float(y)
+	case (name == "min" || name == "max") && x.typ == profile.Float && y.typ == profile.Float && !b.callIs(vm.Dynamic):
+		p, q := b.float(x), b.float(y) // between 0.0 and -0.0, min gives the second and max the first
 		b.guard(hir.Test{Cond: lir.FOrdered, X: p, Y: q})
-		return b.floatVal(b.choose(hir.Test{Cond: extremeCond(name, lir.FLe), X: p, Y: q}, p, q)), true
+		return b.floatVal(b.choose(hir.Test{Cond: extremeCond(name, lir.FLt), X: p, Y: q}, p, q)), true
 	case (name == "array_key_exists" || name == "key_exists") && x.typ.In(text) && y.typ == profile.Array:
 		profile.Set(b.site, profile.Hashed)
 		return b.boolean(b.is(b.fetch(b.find(y.bits, x), profile.Variable), profile.Undef).Not()), true
@@ -178,7 +183,7 @@ func (b *builder) binaryIntrinsic(name string, x, y val) (val, bool) {
 
 func extremeCond(name string, forMin lir.Cond) lir.Cond {
 	if name == "max" {
-		return forMin.Swap()
+		return forMin.Not()
 	}
 	return forMin
 }

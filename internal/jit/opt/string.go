@@ -26,6 +26,15 @@ func constText(v val) (string, bool) {
 	return value.At[value.String](uintptr(v.bits.Aux)).View(), true
 }
 
+// stringOperand keeps package fast from reading a constant as a string, unless the
+// builder knew it for one. A pass may have put an int there, in code that never runs.
+func stringOperand(e emitter, o lir.Operand, v val) lir.Operand {
+	if _, known := constText(v); o.IsImm() && !known {
+		return e.Load(o)
+	}
+	return o
+}
+
 func (b *builder) stringLen(s val) *hir.Value {
 	if text, ok := constText(s); ok {
 		return b.int(int64(len(text)))
@@ -118,7 +127,9 @@ func (b *builder) joined(parts []val) val {
 	return b.typed(b.allocating("join", 0, func(e emitter, a operands) lir.Operand {
 		values := make([]fast.Val, len(parts))
 		for i, part := range parts {
-			values[i] = lowered(a[2*i:], part.typ)
+			if values[i] = lowered(a[2*i:], part.typ); part.typ == profile.String {
+				values[i].Bits = stringOperand(e, values[i].Bits, part)
+			}
 		}
 		return e.Join(values)
 	}, args...), profile.String)
