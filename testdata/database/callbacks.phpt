@@ -18,6 +18,8 @@ $blob = $db->openBlob("t", "v", 1, flags: Pdo\Sqlite::OPEN_READWRITE);
 show(fwrite($blob, "b"), fwrite($blob, "too long"), stream_get_contents($blob, offset: 0), fclose($blob));
 $old = new PDO("sqlite:file.db");
 show($old->sqliteCreateFunction("one", fn() => 1), $old->query("select one(), v from t")->fetch(PDO::FETCH_NUM));
+$shared = fn() => new PDO("sqlite::memory:", options: [PDO::ATTR_PERSISTENT => true]);
+show($shared()->exec("create table kept (a)"), $shared()->query("select count(*) from kept")->fetchColumn());
 --EXPECT--
 [[[0,4],[4,4],["a9a9",4],["a10a10",4]],"1:a10 2:a9 3:2 4: /5"]
 DomainException: from PHP
@@ -26,3 +28,4 @@ PDOException: SQLSTATE[HY000]: General error: 23 not authorized
 [1,false,"b10",true]
 [Method PDO::sqliteCreateFunction() is deprecated since 8.5, use Pdo\Sqlite::createFunction() instead]
 [true,[1,"b10"]]
+[0,0]

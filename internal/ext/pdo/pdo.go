@@ -132,7 +132,7 @@ type handle struct {
 }
 
 func (h *handle) Free(m *vm.VM) {
-	if c := h.conn; c != nil {
+	if c := h.conn; c != nil && !h.persistent {
 		h.conn = nil
 		c.Close()
 	}
@@ -140,7 +140,7 @@ func (h *handle) Free(m *vm.VM) {
 }
 
 func (h *handle) Trace(visit func(value.Value)) {
-	if visit(h.statementArgs); h.conn != nil {
+	if visit(h.statementArgs); h.conn != nil && !h.persistent {
 		h.conn.Trace(visit)
 	}
 }
@@ -199,6 +199,25 @@ func findDriver(m *vm.VM, dsn string) (*driver.Driver, string, error) {
 	return nil, "", m.Throw("PDOException", "could not find driver")
 }
 
+// shared holds the persistent connections, which last for the request.
+var shared vm.Key[map[string]driver.Conn]
+
+func connection(m *vm.VM, d *driver.Driver, source, user, password string, options *value.Array) (conn driver.Conn, persistent bool, err error) {
+	id, pool := options.GetInt(attrPersistent), shared.Get(m)
+	if !m.ToBool(id) {
+		conn, err = d.Open(m, source, user, password, options)
+		return conn, false, err
+	}
+	key := fmt.Sprintf("%q", [...]string{d.Name, source, user, password, m.GoString(id)})
+	if conn = (*pool)[key]; conn == nil {
+		if conn, err = d.Open(m, source, user, password, options); *pool == nil {
+			*pool = map[string]driver.Conn{}
+		}
+		(*pool)[key] = conn
+	}
+	return conn, true, err
+}
+
 //php:method PDO public function __construct(string $dsn, ?string $username = null, #[\SensitiveParameter] ?string $password = null, ?array $options = null)
 func (h *handle) open(m *vm.VM, dsn string, user, password vm.Opt[string], options *value.Array) error {
 	d, source, err := findDriver(m, dsn)
@@ -206,7 +225,7 @@ func (h *handle) open(m *vm.VM, dsn string, user, password vm.Opt[string], optio
 		return err
 	}
 	options = cmp.Or(options, value.EmptyArray())
-	conn, err := d.Open(m, source, user.Or(""), password.Or(""), options)
+	conn, persistent, err := connection(m, d, source, user.Or(""), password.Or(""), options)
 	if e, ok := err.(*driver.Error); ok {
 		return throw(m, fmt.Sprintf("SQLSTATE[%s] [%d] %s", e.State, e.Code, e.Message), value.Int(e.Code), status{e.State, e}.info(m))
 	} else if err != nil {
@@ -214,7 +233,7 @@ func (h *handle) open(m *vm.VM, dsn string, user, password vm.Opt[string], optio
 	}
 	// Statements of an earlier connection keep using it until the request ends.
 	m.Store(&h.statementArgs, value.Undef)
-	*h = handle{conn: conn, driver: d, errorMode: errorThrows, fetchMode: fetchBoth, persistent: m.ToBool(options.GetInt(attrPersistent))}
+	*h = handle{conn: conn, driver: d, errorMode: errorThrows, fetchMode: fetchBoth, persistent: persistent}
 	for attribute, v := range options.All() {
 		if attribute.IsInt() {
 			if _, err := h.setAttribute(m, attribute.Int(), v); err != nil {

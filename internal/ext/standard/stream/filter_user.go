@@ -68,9 +68,10 @@ func (u userFilterClass) create(m *vm.VM, name string, params value.Value) Filte
 		return nil
 	}
 	setProperty(m, o, "filtername", m.Str(name))
-	if !params.IsUndef() {
-		setProperty(m, o, "params", params.Retain())
+	if params.IsUndef() {
+		params = value.Null
 	}
+	setProperty(m, o, "params", params.Retain())
 	result, _ := callIfExists(m, o, "onCreate")
 	if m.Release(result); result.IsFalse() || m.Err() != nil {
 		m.Release(o.Value())

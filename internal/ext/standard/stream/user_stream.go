@@ -133,7 +133,7 @@ func (u *userStream) Lock(s *Stream, operation int64) error {
 		return nil
 	}
 	result := u.need(s, "stream_lock", value.Int(operation))
-	if s.VM.Release(result); result.IsUndef() || result.IsFalse() {
+	if s.VM.Release(result); !result.IsTrue() {
 		return ErrFailed
 	}
 	return nil
