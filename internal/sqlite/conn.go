@@ -70,7 +70,15 @@ func (list *connections) Close(*vm.VM) {
 	}
 }
 
-var patchOnce sync.Once
+var configureOnce sync.Once
+
+func configure() {
+	lib.PatchIssue199()
+	tls, off := libc.NewTLS(), libc.NewVaList(int32(0))
+	defer tls.Close()
+	defer libc.Xfree(tls, off)
+	lib.Xsqlite3_config(tls, lib.SQLITE_CONFIG_MEMSTATUS, off) // counting memory locks each allocation
+}
 
 // cText copies text to C's heap, with a NUL. End with free.
 func (c *Conn) cText(text string) uintptr {
@@ -97,7 +105,7 @@ func IsFile(name string) bool { return name != "" && name != ":memory:" }
 
 // Open opens a database, whose name open_basedir has allowed.
 func Open(m *vm.VM, name string, flags int64) (*Conn, *Error) {
-	patchOnce.Do(lib.PatchIssue199)
+	configureOnce.Do(configure)
 	if IsFile(name) && !(flags&OpenURI != 0 && strings.HasPrefix(name, "file:")) {
 		name = stream.Expand(m, name)
 	}

@@ -16,21 +16,21 @@ func OpenDir(path string) (Dir, error) {
 	return Dir{fd}, err
 }
 
-// Names lists the entries in the file system's order, "." and ".." included.
-func (d Dir) Names() []string {
-	const offLength, offName = 16, 19 // in struct linux_dirent64
-	var names []string
+// Entries lists the entries in the file system's order, "." and ".." included.
+func (d Dir) Entries() []Entry {
+	const offLength, offKind, offName = 16, 18, 19 // in struct linux_dirent64
+	var entries []Entry
 	var buf [16 << 10]byte
 	_, _ = unix.Seek(d.fd, 0, 0)
 	for {
 		n, err := unix.Getdents(d.fd, buf[:])
 		if err != nil || n == 0 {
-			return names
+			return entries
 		}
 		text := string(buf[:n])
 		for at := 0; at < n; at += int(binary.NativeEndian.Uint16(buf[at+offLength:])) {
 			start := at + offName
-			names = append(names, text[start:start+bytes.IndexByte(buf[start:], 0)])
+			entries = append(entries, Entry{text[start : start+bytes.IndexByte(buf[start:], 0)], int64(buf[at+offKind]) << 12})
 		}
 	}
 }

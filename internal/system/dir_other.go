@@ -19,11 +19,15 @@ func OpenDir(path string) (Dir, error) {
 	return Dir{file}, err
 }
 
-// Names lists the entries, "." and ".." included.
-func (d Dir) Names() []string {
+// Entries lists the entries, "." and ".." included.
+func (d Dir) Entries() []Entry {
 	_, _ = d.file.Seek(0, 0)
 	names, _ := d.file.Readdirnames(0)
-	return append([]string{".", ".."}, names...)
+	entries := []Entry{{".", KindDir}, {"..", KindDir}}
+	for _, name := range names {
+		entries = append(entries, Entry{Name: name})
+	}
+	return entries
 }
 
 // Close closes the directory.

@@ -36,6 +36,12 @@ const (
 // MaxPath is the length that a path must stay under.
 const MaxPath = 4096
 
+// Entry is a name in a directory. Kind is 0 if the file system does not say.
+type Entry struct {
+	Name string
+	Kind int64
+}
+
 // Is reports whether the file is of that kind.
 func (s *Stat) Is(kind int64) bool { return s.Mode&KindMask == kind }
 

@@ -117,10 +117,10 @@ func (g *globber) walk(path, rest string) {
 		g.failed = g.failed || g.flags&GlobErr != 0 && system.Errno(err) != syscall.ENOTDIR
 		return
 	}
-	names := dir.Names()
+	entries := dir.Entries()
 	dir.Close()
-	for _, name := range names {
-		switch {
+	for _, entry := range entries {
+		switch name := entry.Name; {
 		case !Match(part, name, flags):
 		case rest == "" && g.flags&(GlobMark|GlobOnlyDir) == 0:
 			g.found = append(g.found, path+name)

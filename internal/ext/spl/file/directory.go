@@ -46,6 +46,7 @@ var unclonable = vm.Handlers{NotSerializable: true, NoClone: true}
 // listing is the position in a directory.
 type listing struct {
 	current string // "" at the end
+	full    string // the path of current, once asked for
 	index   int64
 	subPath string
 }
@@ -67,7 +68,15 @@ func (e *entry) joined(dir string) string {
 	return dir + "/" + e.dir.current
 }
 
+func (e *entry) entryPath() string {
+	if e.dir.full == "" {
+		e.dir.full = e.joined(e.directory())
+	}
+	return e.dir.full
+}
+
 func (e *entry) read() {
+	e.dir.full = ""
 	for e.dir.current, _ = e.stream.NextEntry(); e.flags&skipDots != 0 && e.dir.atDot(); {
 		e.dir.current, _ = e.stream.NextEntry()
 	}
@@ -223,6 +232,9 @@ func (e *entry) setDirectoryFlags(flags int64) { e.flags = e.flags&^flagsMask | 
 func (e *entry) hasChildren(m *vm.VM, allowLinks bool) bool {
 	if e.dir == nil || e.dir.current == "" || e.dir.atDot() {
 		return false
+	}
+	if kind := e.stream.EntryKind(); kind != 0 && kind != system.KindLink {
+		return kind == system.KindDir
 	}
 	name := e.pathname()
 	st := files.Status(m, name, true)

@@ -74,7 +74,7 @@ func (e *entry) directory() string {
 func (e *entry) fullName(m *vm.VM) (string, error) {
 	switch {
 	case e.dir != nil && e.stream != nil:
-		return e.joined(e.directory()), nil
+		return e.entryPath(), nil
 	case !e.named:
 		return "", notInitialized(m)
 	}
@@ -85,7 +85,7 @@ func (e *entry) fullName(m *vm.VM) (string, error) {
 //php:method SplFileInfo public function __toString(): string
 func (e *entry) pathname() string {
 	if e.dir != nil && e.dir.current != "" {
-		return e.joined(e.directory())
+		return e.entryPath()
 	}
 	return e.name
 }

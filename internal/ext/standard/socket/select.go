@@ -83,7 +83,7 @@ func streamSelect(m *vm.VM, read, write, except *value.Ref, whole, micro vm.Opt[
 		if _, err := wait(m, sel.fds, timeout); err != nil {
 			highest := slices.MaxFunc(sel.fds, func(a, b unix.PollFd) int { return int(a.Fd - b.Fd) }).Fd
 			m.Warn("Unable to select [%d]: %s (max_fd=%d)", int(system.Errno(err)), system.Message(err), highest)
-			return value.False, nil
+			return value.False, m.Poll()
 		}
 	}
 	count := 0

@@ -212,6 +212,9 @@ func (f *attachedFilter) detach() {
 }
 
 func (s *Stream) dropFilters() {
+	if !s.filtered() {
+		return
+	}
 	for _, f := range slices.Concat(s.filters[reading], s.filters[writing]) {
 		f.detach()
 	}

@@ -75,12 +75,14 @@ func Realpath(m *vm.VM, path string) (string, error) {
 	if path = absolute(m, path); len(path) >= system.MaxPath {
 		return "", syscall.ENAMETOOLONG
 	}
-	r := resolver{}
-	if ttl := m.INIInt("realpath_cache_ttl"); requests.Get(m).basedir == "" && m.INIInt("realpath_cache_size") != 0 {
-		r.cache, r.now = &loaderOf(m).paths, time.Now().Unix()
-		r.expires = r.now + ttl
+	r, cache := resolver{}, &loaderOf(m).paths
+	cache.once.Do(func() {
+		cache.on, cache.ttl = m.INIInt("realpath_cache_size") != 0, m.INIInt("realpath_cache_ttl")
+	})
+	if cache.on && requests.Get(m).basedir == "" {
+		r.cache, r.now = cache, time.Now().Unix()
 	}
-	real, _, err := r.resolve(strings.Clone(path), 0)
+	real, _, err := r.resolve(path, 0)
 	return real, err
 }
 
@@ -93,6 +95,10 @@ type CachedPath struct {
 
 // pathCache is shared by the VMs of an engine.
 type pathCache struct {
+	once sync.Once // reads the settings, which no script can change
+	on   bool
+	ttl  int64
+
 	mu      sync.RWMutex
 	entries map[string]CachedPath
 }
@@ -105,7 +111,7 @@ func (c *pathCache) put(path string, e CachedPath) {
 	if c.entries == nil || len(c.entries) >= maxCachedPaths {
 		c.entries = map[string]CachedPath{}
 	}
-	c.entries[path] = e
+	c.entries[strings.Clone(path)] = e
 }
 
 // CachedPaths copies the realpath cache.
@@ -127,9 +133,9 @@ func ForgetPath(m *vm.VM, path string) {
 }
 
 type resolver struct {
-	cache        *pathCache
-	now, expires int64
-	lenient      bool // what is missing is taken as written
+	cache   *pathCache
+	now     int64
+	lenient bool // what is missing is taken as written
 }
 
 const maxLinks = 40
@@ -139,7 +145,7 @@ const maxLinks = 40
 func (r resolver) resolve(path string, links int) (real string, isDir bool, err error) {
 	dir, name := filepath.Split(path)
 	if name == "" && len(dir) <= len(filepath.VolumeName(dir))+1 {
-		return path, true, nil
+		return strings.Clone(path), true, nil
 	}
 	if r.cache != nil {
 		r.cache.mu.RLock()
@@ -171,7 +177,7 @@ func (r resolver) resolve(path string, links int) (real string, isDir bool, err 
 		}
 	}
 	if r.cache != nil {
-		r.cache.put(path, CachedPath{real, isDir, r.expires})
+		r.cache.put(path, CachedPath{real, isDir, r.now + r.cache.ttl})
 	}
 	return real, isDir, nil
 }

@@ -22,7 +22,7 @@ var standardNames = [...]string{"stdin", "stdout", "stderr"}
 
 func (phpWrapper) Open(m *vm.VM, r *Opening) (*Stream, error) {
 	path := r.Path[len("php://"):]
-	name := vm.Lower(path)
+	name := strings.ToLower(path)
 	forbidden := r.Options&ForInclude != 0 && !m.INIBool("allow_url_include")
 	switch {
 	case strings.HasPrefix(name, "temp"):

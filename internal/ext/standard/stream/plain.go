@@ -243,9 +243,10 @@ func (listing) Read(*Stream, []byte) int { return -1 }
 
 type directory struct {
 	listing
-	dir    system.Dir
-	names  []string
-	loaded bool
+	dir      system.Dir
+	entries  []system.Entry
+	lastKind int64
+	loaded   bool
 }
 
 func (*directory) Kind() string    { return "dir" }
@@ -253,15 +254,23 @@ func (d *directory) Close(*Stream) { d.dir.Close() }
 
 func (d *directory) Next(s *Stream) (string, bool) {
 	if !d.loaded {
-		d.names, d.loaded = d.dir.Names(), true
+		d.entries, d.loaded = d.dir.Entries(), true
 	}
-	if len(d.names) == 0 {
+	if len(d.entries) == 0 {
 		s.AtEnd = true
 		return "", false
 	}
-	name := d.names[0]
-	d.names = d.names[1:]
-	return name, true
+	entry := d.entries[0]
+	d.entries, d.lastKind = d.entries[1:], entry.Kind
+	return entry.Name, true
+}
+
+// EntryKind is the kind of file of a directory's last entry, or 0 if only stat can tell.
+func (s *Stream) EntryKind() int64 {
+	if d, ok := s.Driver.(*directory); ok {
+		return d.lastKind
+	}
+	return 0
 }
 
 func (d *directory) Move(*Stream, int64, int) bool {

@@ -132,7 +132,10 @@ func (s *Stream) ReadAll(limit int) *value.String {
 	step := defaultChunk
 	var st system.Stat
 	if d, ok := s.Driver.(sizer); ok {
-		step += int(max(d.size()-s.Position, 0))
+		// One byte more than expected lets the same read find the end.
+		if left := int(d.size() - s.Position); left > 0 && !s.filtered() {
+			step = left + 1
+		}
 	} else if limit >= 4*defaultChunk && s.Stat(&st) {
 		step += int(min(max(st.Size-s.Position, 0), 1<<24))
 	}
@@ -143,7 +146,7 @@ func (s *Stream) ReadAll(limit int) *value.String {
 	b := s.VM.NewBuilder(capacity)
 	for b.Len() < limit && (limit >= 4*defaultChunk || !s.EOF()) {
 		have := b.Len()
-		if capacity-have < defaultChunk/4 {
+		if have == capacity {
 			capacity = min(have+max(have/2, defaultChunk), limit)
 		}
 		n := s.Read(b.Extend(capacity - have))

@@ -111,12 +111,22 @@ type Stream struct {
 
 // New makes a stream and its resource, of which the caller has the only count.
 func New(m *vm.VM, d Driver, mode string, flags Flags) *Stream {
-	s := &Stream{VM: m, Driver: d, Mode: strings.Clone(mode[:min(len(mode), 15)]), Flags: flags, chunk: defaultChunk, request: requests.Get(m)}
+	s := &Stream{VM: m, Driver: d, Mode: ownMode(mode), Flags: flags, chunk: defaultChunk, request: requests.Get(m)}
 	if s.request.detectEOL {
 		s.Flags |= detectEOL
 	}
 	s.Resource = m.NewResource(s)
 	return s
+}
+
+// ownMode copies a mode, without allocating for the usual ones.
+func ownMode(mode string) string {
+	for _, usual := range [...]string{"rb", "r", "w+b", "wb", "w"} {
+		if mode == usual {
+			return usual
+		}
+	}
+	return strings.Clone(mode[:min(len(mode), 15)])
 }
 
 // From gives the stream of a resource, or throws.
