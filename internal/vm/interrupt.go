@@ -97,6 +97,8 @@ func (vm *VM) Sleep(d time.Duration) time.Duration {
 	case <-timer.C:
 		return 0
 	case <-vm.life.signalled:
-		return max(d-time.Since(start), 0)
+		left := max(d-time.Since(start), 0)
+		_ = vm.Poll() // an asynchronous handler runs before the next statement
+		return left
 	}
 }

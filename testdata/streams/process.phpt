@@ -27,6 +27,19 @@ posix_kill(getmypid(), SIGUSR1);
 show("blocked");
 pcntl_sigprocmask(SIG_UNBLOCK, [SIGUSR1]);
 show("done");
+[$quiet, $other] = stream_socket_pair(STREAM_PF_UNIX, STREAM_SOCK_STREAM, 0);
+$read = [$quiet]; $none = null;
+restore_error_handler();
+foreach ([fn() => @stream_select($read, $none, $none, 20), fn() => sleep(20) > 0] as $wait) {
+    $signalled = false;
+    pcntl_signal(SIGUSR1, function () use (&$signalled) { $signalled = true; });
+    $child = proc_open("while kill -USR1 " . getmypid() . "; do sleep 0.05; done", [], $pipes);
+    $result = $wait();
+    $seen = $signalled;
+    proc_terminate($child);
+    proc_close($child);
+    show($result, $seen);
+}
 --EXPECT--
 x
 y
@@ -44,3 +57,5 @@ ValueError: exec(): Argument #1 ($command) must not contain any null bytes
 ["blocked"]
 ["handled",true,true]
 ["done"]
+[false,true]
+[true,true]
