@@ -19,34 +19,54 @@ const (
 
 // draftTrace is Backtrace of the running frames, as a draft.
 func (vm *VM) draftTrace() *Array {
-	o := TraceOptions{NoArgs: vm.traceWithoutArgs}
 	draft := vm.NewArray(28)
 	vm.Append(draft, value.Pointer(vm))
-	vm.eachCall(vm.cur, func(entry Value) { vm.Append(draft, entry) }, func(f, caller *Frame) bool {
-		fn, args := f.Func(), f.Slots(int(f.NumArgs))
-		if f.Flags&(HasExtra|HasSymbols) != 0 || fn.attributedParams || fn.Is(bytecode.TopLevel) {
-			vm.Append(draft, vm.traceEntry(f, caller, o).Value())
+	f := vm.cur
+	for ; f != nil && isPlainCall(f); f = f.Prev() {
+		vm.draftCall(draft, f, f.Prev())
+	}
+	if f != nil && (f.Prev() != nil || !f.Func().Is(bytecode.TopLevel)) {
+		vm.eachCall(f, func(entry Value) { vm.Append(draft, entry) }, func(f, caller *Frame) bool {
+			vm.draftCall(draft, f, caller)
 			return true
-		}
-		shape := 2 * len(args)
-		if o.NoArgs {
-			args, shape = nil, -2
-		}
-		if f.This() != nil {
-			shape++
-		}
-		from, in := callingInstr(caller)
-		record := vm.AppendSlots(draft, draftFields+len(args))
-		record[draftFunc], record[draftCaller], record[draftShape] = value.Pointer(fn), value.Pointer(from), value.Int(shape)
-		if record[draftLine] = value.Int(0); from != nil {
-			record[draftLine] = value.Int(in.Line)
-		}
-		for i, v := range args {
-			record[draftFields+i] = orNull(v.Deref()).Retain()
-		}
-		return true
-	})
+		})
+	}
 	return draft
+}
+
+// isPlainCall reports whether neither f nor its caller needs any of eachCall's rules.
+func isPlainCall(f *Frame) bool {
+	const special = bytecode.ConstExpr | standIn
+	caller := f.Prev()
+	return caller != nil && (f.Flags|caller.Flags)&(Leaving|InGenerator) == 0 && !f.Func().Is(special|bytecode.TopLevel) && !caller.Func().Is(special) &&
+		f.Func().Builtin == nil && caller.Func().Builtin == nil && caller.Instr().Op != includeOp
+}
+
+func (vm *VM) draftCall(draft *Array, f, caller *Frame) {
+	fn, args := f.Func(), f.Slots(int(f.NumArgs))
+	if f.Flags&(HasExtra|HasSymbols) != 0 || fn.attributedParams || fn.Is(bytecode.TopLevel) {
+		vm.Append(draft, vm.traceEntry(f, caller, TraceOptions{NoArgs: vm.traceWithoutArgs}).Value())
+		return
+	}
+	shape := 2 * len(args)
+	if vm.traceWithoutArgs {
+		args, shape = nil, -2
+	}
+	if f.This() != nil {
+		shape++
+	}
+	from, in := callingInstr(caller)
+	record := vm.AppendSlots(draft, draftFields+len(args))
+	record[draftFunc], record[draftCaller], record[draftShape] = value.Pointer(fn), value.Pointer(from), value.Int(shape)
+	if record[draftLine] = value.Int(0); from != nil {
+		record[draftLine] = value.Int(in.Line)
+	}
+	for i, v := range args {
+		if !v.Is(value.TagAny) {
+			v = orNull(v.Deref())
+		}
+		record[draftFields+i] = v.Retain()
+	}
 }
 
 // CompleteTrace gives an exception its real trace. It precedes any look at that property.

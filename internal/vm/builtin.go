@@ -250,7 +250,7 @@ func (vm *VM) LeaveBuiltin(f *Frame, result Value) Value {
 	flags := f.Flags
 	f.Flags |= Leaving
 	vm.ReleaseAll(f.Slots(max(int(f.NumArgs), f.Func().NumParams)))
-	if flags&(OwnsThis|HasClosure|HasExtra|HasName|Constructs) != 0 {
+	if flags&headerOwns != 0 {
 		vm.releaseHeader(f, result.IsUndef())
 	}
 	vm.cur = f.Prev()

@@ -90,7 +90,9 @@ func (vm *VM) leave(f *Frame, result Value) Status {
 	for i := range locals {
 		vm.Store(&locals[i], value.Undef)
 	}
-	vm.releaseHeader(f, result.IsUndef())
+	if f.Flags&headerOwns != 0 {
+		vm.releaseHeader(f, result.IsUndef())
+	}
 	return vm.exit(f, result)
 }
 
@@ -103,6 +105,9 @@ func (vm *VM) exit(f *Frame, result Value) Status {
 	vm.result = result
 	return Returned
 }
+
+// headerOwns has the flags with which releaseHeader has work to do.
+const headerOwns = OwnsThis | HasClosure | HasExtra | HasSymbols | HasName | Constructs
 
 // releaseHeader drops what the header of a finished or abandoned call holds.
 func (vm *VM) releaseHeader(f *Frame, failed bool) {
@@ -242,15 +247,17 @@ func (vm *VM) open(f *Frame, c *Callable, flags FrameFlags) {
 
 // CallMethod calls a known method of o, whatever its visibility.
 func (vm *VM) CallMethod(o *Object, method *Func, args ...Value) (Value, error) {
-	c := methodCallable(o, method)
+	var c Callable
+	c.bindMethod(o, method)
 	return vm.Call(&c, args...)
 }
 
-func methodCallable(o *Object, method *Func) Callable {
-	if method.Is(bytecode.Static) && (method.Builtin == nil || method.Builtin.Traits&KeepsThis == 0) {
-		return Callable{Func: method, Class: ClassOf(o)}
+func (c *Callable) bindMethod(o *Object, method *Func) {
+	if c.Func = method; method.Is(bytecode.Static) && (method.Builtin == nil || method.Builtin.Traits&KeepsThis == 0) {
+		c.Class = ClassOf(o)
+	} else {
+		c.This = o
 	}
-	return Callable{Func: method, This: o}
 }
 
 // Invoke calls the method of o with that name, whatever its visibility.

@@ -101,7 +101,8 @@ func objectCallable(o *Object, c *Callable) bool {
 	case class.Handlers == &ClosureHandlers:
 		*c = ClosureTarget(o)
 	case class.Invoke != nil:
-		*c = methodCallable(o, class.Invoke)
+		*c = Callable{}
+		c.bindMethod(o, class.Invoke)
 	default:
 		return false
 	}
@@ -256,7 +257,8 @@ func (vm *VM) findMethod(c *Callable, class *Class, this *Object, name string, s
 	switch {
 	case fn != nil && fn.VisibleFrom(scope):
 		if *c = (Callable{Func: fn, Class: class}); this != nil {
-			*c = methodCallable(this, fn)
+			*c = Callable{}
+			c.bindMethod(this, fn)
 		}
 	case this != nil && class.Call != nil:
 		*c = Callable{Func: ClassOf(this).callTrampoline, This: this, magicName: strings.Clone(name)}

@@ -48,7 +48,9 @@ func (f *Frame) Slot(i int) *Value {
 }
 
 // Slots views the first n slots.
-func (f *Frame) Slots(n int) []Value { return value.Slice(value.Address(f)+FrameHeader, n) }
+func (f *Frame) Slots(n int) []Value {
+	return value.At[[1 << 31]Value](value.Address(f) + FrameHeader)[:n:n] // fewer checks than unsafe.Slice
+}
 
 // Callee is the frame whose header starts at a slot.
 func (f *Frame) Callee(slot int) *Frame { return value.At[Frame](value.Address(f.Slot(slot))) }

@@ -47,12 +47,16 @@ func (vm *VM) dropTemp(f *Frame, t *bytecode.LiveTemp) {
 func (vm *VM) Unwind(f *Frame, started bool) int32 {
 	vm.cur = f
 	decl := f.Func().Decl
-	live := decl.LiveTemps(f.PC)
+	var live *bytecode.LiveTemp
 	if started {
 		live = decl.LiveAcross(f.PC)
+	} else {
+		live = decl.LiveTemps(f.PC)
 	}
-	if pc := vm.findHandler(f, live, false); pc >= 0 {
-		return pc
+	if live != nil || len(decl.Handlers) > 0 {
+		if pc := vm.findHandler(f, live, false); pc >= 0 {
+			return pc
+		}
 	}
 	vm.finish(f, value.Undef)
 	return -1
@@ -118,7 +122,6 @@ func (vm *VM) finish(f *Frame, result Value) Status {
 
 func opThrow(vm *VM, f *Frame, in *instr) Status {
 	v := vm.take(f, in.A)
-	defer vm.Release(v)
 	switch {
 	case vm.exception != nil:
 	case !v.IsObject():
@@ -126,8 +129,9 @@ func opThrow(vm *VM, f *Frame, in *instr) Status {
 	case !ClassOf(v.Obj()).Extends(vm.known(&vm.Engine.builtins.throwable, "Throwable")):
 		vm.fail("Cannot throw objects that do not implement Throwable")
 	default:
-		_ = vm.ThrowObject(v.Obj().Retain())
+		return statusOf(vm.ThrowObject(v.Obj()))
 	}
+	vm.Release(v)
 	return Threw
 }
 

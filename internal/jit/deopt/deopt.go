@@ -48,10 +48,18 @@ type Slot struct {
 	Borrowed        bool
 }
 
-// Snapshot is the state at one place in a region.
+// Plain is the commonest Slot, which needs no test: an owned variable of one type.
+type Plain struct {
+	Index int32
+	Tag   uint16
+}
+
+// Snapshot is the state at one place in a region. The first of an exit's values
+// are those of Plain.
 type Snapshot struct {
 	Call  *Call // the innermost
 	Slots []Slot
+	Plain []Plain
 }
 
 // Kind says how an exit goes on.
@@ -88,8 +96,13 @@ func (c *Call) frame(root uintptr) *vm.Frame {
 
 // restore writes the slots, and gives the values that belong in none.
 func (s *Snapshot) restore(root uintptr, words []uint64) (orphans []value.Value, result value.Value) {
+	for i, slot := range s.Plain {
+		*value.At[value.Value](root + uintptr(slot.Index)*value.Size) = value.Raw(words[i], value.Tag(slot.Tag))
+	}
+	words = words[len(s.Plain):]
 	var header *vm.Frame
-	for _, slot := range s.Slots {
+	for i := range s.Slots {
+		slot := &s.Slots[i]
 		bits, tag := uint64(0), value.Tag(slot.Tag)
 		if slot.HasBits {
 			bits, words = words[0], words[1:]

@@ -33,6 +33,7 @@ func (s *snapshot) add(b *builder, i int, role deopt.Role, from slot) {
 // capture describes the slots, and values of a role that are in none.
 func (b *builder) capture(role deopt.Role, loose ...slot) *snapshot {
 	s := &snapshot{&deopt.Snapshot{Call: &b.frame.Call}, &hir.State{}}
+	var plain []*hir.Value
 	for i := headerSlots; i < len(b.slots); i++ {
 		switch at := b.slots[i]; {
 		case at.header && !at.lazy:
@@ -44,6 +45,9 @@ func (b *builder) capture(role deopt.Role, loose ...slot) *snapshot {
 				s.add(b, i, deopt.Closure, closure)
 			}
 			i += headerSlots - 1
+		case at.typ.Single() && at.typ.May(profile.Payload) && !at.inFrame && !(at.borrowed && at.counted()):
+			s.Plain = append(s.Plain, deopt.Plain{Index: int32(i), Tag: uint16(at.typ.Tags())})
+			plain = append(plain, at.bits)
 		case at.typ != 0 && (!at.inFrame || at.borrowed && at.counted()):
 			s.add(b, i, deopt.Variable, at)
 		}
@@ -53,6 +57,7 @@ func (b *builder) capture(role deopt.Role, loose ...slot) *snapshot {
 			s.add(b, 0, role, v)
 		}
 	}
+	s.state.Values = append(plain, s.state.Values...)
 	return s
 }
 
