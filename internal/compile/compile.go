@@ -7,6 +7,7 @@ package compile
 
 import (
 	"fmt"
+	"hash/crc32"
 	"strings"
 	"sync"
 
@@ -103,6 +104,9 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 // It keeps no part of source.
 func Compile(source, path string, o Options) (unit *bytecode.Unit, diagnostics []Diagnostic) {
 	c := &compiler{opts: o, unit: &bytecode.Unit{Path: path}}
+	if o.Eval { // one eval statement may run many sources, whose anonymous classes need different names
+		c.anonymous = int(crc32.ChecksumIEEE(value.BytesOf(source)))
+	}
 	options := syntax.Options{
 		ShortOpenTag: o.ShortOpenTag, SkipShebang: o.SkipShebang, InCode: o.Eval, Stub: o.Stub,
 		Warn: func(level syntax.Level, line int, message string) {

@@ -9,7 +9,7 @@ import (
 	"github.com/tusker-php/tusker/internal/value"
 )
 
-// linker builds one class. It reads nothing of its VM but the builtin classes.
+// linker builds one class. It asks its VM only for builtin classes and traits' aliases.
 // After an error it carries on, since that error's step ends the script.
 type linker struct {
 	*Class

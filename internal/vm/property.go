@@ -15,8 +15,10 @@ import (
 // there is none the property is dynamic; denied is one that scope may not see.
 func (c *Class) propertyFor(name string, scope *Class) (p, denied *Property) {
 	if scope != nil && scope != c && c.Extends(scope) {
-		if own := scope.Property(name); own != nil && own.Is(bytecode.Private) && own.Class == scope && !own.Is(bytecode.Static) {
-			return own, nil
+		if own := scope.Property(name); own != nil && own.Is(bytecode.Private) && own.Class == scope {
+			if !own.Is(bytecode.Static) || c.Property(name).Is(bytecode.Static) {
+				return own, nil
+			}
 		}
 	}
 	switch p = c.Property(name); {
