@@ -28,11 +28,9 @@ func (l *linker) overrideMethod(child, parent *Func, constructor bool) {
 		if !prototype.Is(bytecode.Abstract) {
 			return
 		}
-		if !parent.Is(bytecode.Abstract) {
-			parent = prototype
-		}
+		parent = prototype
 	}
-	if child.Scope == l.Class {
+	if child.Scope == l.Class && l.Kind != bytecode.KindInterface {
 		child.Prototype = prototype
 	}
 	if child.Flags&bytecode.Visibility > parent.Flags&bytecode.Visibility {

@@ -88,7 +88,7 @@ func (s signature) showDefault(vm *VM, d *bytecode.Initializer) string {
 // BuiltinSource is the default of a builtin's parameter as PHP's manual writes it.
 func BuiltinSource(d *bytecode.Initializer) string {
 	switch {
-	case d.Code != nil:
+	case d.Code != nil || strings.HasSuffix(d.Source, "::class"):
 		return strings.ReplaceAll(strings.TrimPrefix(d.Source, `\`), ` \`, " ")
 	case d.Value.IsString():
 		return `"` + strings.ReplaceAll(Escape(d.Value.View()), `"`, `\"`) + `"`
