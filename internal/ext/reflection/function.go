@@ -286,7 +286,7 @@ func (r *function) invoke(m *vm.VM, args []value.Value) (value.Value, error) {
 	return call(m, r.callable(), m.Frame().Extra(), args)
 }
 
-//php:method ReflectionFunction public function invokeArgs(array $args = []): ~mixed
+//php:method ReflectionFunction public function invokeArgs(array $args): ~mixed
 func (r *function) invokeArgs(m *vm.VM, args *value.Array) (value.Value, error) {
 	return call(m, r.callable(), args, nil)
 }

@@ -178,16 +178,13 @@ func (r *function) callMethod(m *vm.VM, o *value.Object, more *value.Array, args
 	return call(m, c, more, args)
 }
 
-//php:method ReflectionMethod public function invoke(?object $object = null, mixed ...$args): ~mixed
+//php:method ReflectionMethod public function invoke(?object $object, mixed ...$args): ~mixed
 //php:named
 func (r *function) invokeMethod(m *vm.VM, o *value.Object, args []value.Value) (value.Value, error) {
-	if m.NumArgs() == 0 && !r.isAbstract() {
-		return value.Undef, m.Throw("ArgumentCountError", "ReflectionMethod::invoke() expects at least 1 argument, 0 given")
-	}
 	return r.callMethod(m, o, m.Frame().Extra(), args)
 }
 
-//php:method ReflectionMethod public function invokeArgs(?object $object = null, array $args = []): ~mixed
+//php:method ReflectionMethod public function invokeArgs(?object $object, array $args): ~mixed
 func (r *function) invokeMethodArgs(m *vm.VM, o *value.Object, args *value.Array) (value.Value, error) {
 	return r.callMethod(m, o, args, nil)
 }

@@ -66,7 +66,7 @@ func (p *printer) class(r *class, in string) {
 	section(p, in, "Constants", constants, p.classConstant)
 	staticProperties, properties := partition(r.ownProperties(), func(p *vm.Property) bool { return p.Is(bytecode.Static) })
 	staticMethods, methods := partition(r.ownMethods(p.m), func(fn *vm.Func) bool { return fn.Is(bytecode.Static) })
-	if isClosureClass(c) && r.object() == nil {
+	if isClosureClass(c) {
 		methods = slices.DeleteFunc(methods, isInvoker)
 	}
 	listMethods := func(title string, methods []*vm.Func) {

@@ -123,11 +123,9 @@ func (r *property) getValue(m *vm.VM, o *value.Object) (value.Value, error) {
 	return m.ReadProperty(o, r.value.Str(), r.class, bytecode.Plain), m.Err()
 }
 
-//php:method ReflectionProperty public function setValue(mixed $objectOrValue = null, mixed $value = UNKNOWN): ~void
+//php:method ReflectionProperty public function setValue(mixed $objectOrValue, mixed $value = UNKNOWN): ~void
 func (r *property) setValue(m *vm.VM, target, v value.Value) error {
 	switch static := r.isStatic(); {
-	case static && m.NumArgs() == 0:
-		return m.Throw("ArgumentCountError", "ReflectionProperty::setValue() expects at least 1 argument, 0 given")
 	case static && v.IsUndef():
 		m.Raise(vm.EDeprecated, "Calling ReflectionProperty::setValue() with a single argument is deprecated")
 		v = target
@@ -257,7 +255,7 @@ func (r *property) settableType(m *vm.VM) *value.Object {
 func (r *property) hasType() bool { return r.decl().Type != nil }
 
 func hasDefault(p *vm.Property) bool {
-	return p != nil && (p.Decl.Default != nil || p.Check == nil && !p.Is(bytecode.Virtual|bytecode.Promoted))
+	return p != nil && (p.Decl.Default != nil || p.Check == nil && !p.Is(bytecode.Virtual))
 }
 
 //php:method ReflectionProperty public function hasDefaultValue(): bool
