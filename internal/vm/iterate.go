@@ -295,7 +295,7 @@ func (vm *VM) walkDeclared(f *Frame, o *Object, w *walk, byRef bool) (key, v Val
 	for list := class.listed(class.HasHooks); w.declared < len(list); {
 		p := list[w.declared]
 		w.declared++
-		if found, _ := class.propertyFor(p.Name.View(), scope); found != p || p.Get == nil && (p.Index < 0 || !o.Slot(p.Index).Exists()) {
+		if found, _ := vm.lookUpProperty(class, p.Name, scope); found != p || p.Get == nil && (p.Index < 0 || !o.Slot(p.Index).Exists()) {
 			continue
 		}
 		switch {

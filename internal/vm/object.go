@@ -334,7 +334,7 @@ func (vm *VM) VisibleProperties(o *Object, scope *Class) *Array {
 		}
 	}
 	return vm.listProperties(o, c.HasHooks, func(p *Property) bool {
-		found, _ := c.propertyFor(p.Name.View(), scope)
+		found, _ := vm.lookUpProperty(c, p.Name, scope)
 		return found == p
 	})
 }

@@ -31,7 +31,7 @@ func (fn *Func) PlainProperty(in *instr, class *Class) (Member, bool) {
 
 func (fn *Func) plainProperty(in *instr, class *Class, name string) (Member, bool) {
 	p, _ := class.propertyFor(name, fn.Scope)
-	if p == nil || p.Index < 0 || p.Hooked() || p.isTrace() || class.Handlers.ReadProp != nil || class.Handlers.WriteProp != nil && accessOf(in) != readsProp {
+	if p == nil || p.Index < 0 || p.Hooked() && !fn.reachesBacking(in) || p.isTrace() || class.Handlers.ReadProp != nil || class.Handlers.WriteProp != nil && accessOf(in) != readsProp {
 		return Member{}, false
 	}
 	m := propMember(class, p, value.OffObjectSlots+int32(p.Index)*value.Size)
@@ -49,11 +49,17 @@ func (fn *Func) plainProperty(in *instr, class *Class, name string) (Member, boo
 
 // plainSlot gives the property's slot from the instruction's cache, which it
 // fills, or nil.
-func plainSlot(f *Frame, in *instr, o *Object) (*Value, *Member) {
-	if f.Func().sites[in.PC].Cache() == nil {
+func (vm *VM) plainSlot(f *Frame, in *instr, o *Object) (*Value, *Member) {
+	fn, class := f.Func(), ClassOf(o)
+	if fn.sites[in.PC].Cache() == nil {
 		return nil, nil
 	}
-	m := f.Func().ResolveMember(in, ClassOf(o))
+	m := fn.member(in, class)
+	if m == nil {
+		if p, _ := vm.lookUpProperty(class, f.peek(in.B).Str(), fn.Scope); p != nil && (!p.Hooked() || fn.Hooked != nil) {
+			m = fn.ResolveMember(in, class)
+		}
+	}
 	if m == nil {
 		return nil, nil
 	}
@@ -101,9 +107,14 @@ func (vm *VM) notAnObject(verb string, target Value) func(*String) Value {
 }
 
 func opFetchProp(vm *VM, f *Frame, in *instr) Status {
+	if slot := dynamicSlot(f, in, false); slot != nil {
+		v := slot.Retain()
+		vm.drop(f, in.A)
+		return f.set(in, v)
+	}
 	target := vm.takeIn(f, in.A, in.Mode == bytecode.Quiet)
 	result := vm.onProperty(f, in, target, func(o *Object, name *String) Value {
-		if slot, _ := plainSlot(f, in, o); slot != nil && slot.Exists() {
+		if slot, _ := vm.plainSlot(f, in, o); slot != nil && slot.Exists() {
 			return slot.Deref().Retain()
 		}
 		return vm.ReadProperty(o, name, f.Func().Scope, in.Mode)
@@ -118,12 +129,17 @@ func opFetchProp(vm *VM, f *Frame, in *instr) Status {
 }
 
 func opIssetProp(vm *VM, f *Frame, in *instr) Status {
+	if slot := dynamicSlot(f, in, false); slot != nil {
+		result := vm.issetResult(in, *slot)
+		vm.drop(f, in.A)
+		return f.set(in, result)
+	}
 	target, test := vm.takeIn(f, in.A, true), PropIsset
 	if in.Mode == bytecode.Empty {
 		test = PropNonEmpty
 	}
 	result := vm.onProperty(f, in, target, func(o *Object, name *String) Value {
-		if slot, _ := plainSlot(f, in, o); slot != nil && slot.Exists() {
+		if slot, _ := vm.plainSlot(f, in, o); slot != nil && slot.Exists() {
 			return vm.issetResult(in, *slot)
 		}
 		return value.Bool(vm.HasProperty(o, name, f.Func().Scope, test) == (test == PropIsset))
@@ -133,10 +149,13 @@ func opIssetProp(vm *VM, f *Frame, in *instr) Status {
 }
 
 func opAssignProp(vm *VM, f *Frame, in *instr) Status {
+	if slot := dynamicSlot(f, in, true); slot != nil && !f.peek(in.C).IsUndef() {
+		return vm.finishPropWrite(f, in, value.Null, vm.storeIn(slot, vm.take(f, in.C), false))
+	}
 	target := vm.objectOperand(f, in, false).Retain()
 	v := vm.take(f, in.C)
 	result := vm.onProperty(f, in, target, func(o *Object, name *String) Value {
-		if slot, m := plainSlot(f, in, o); slot != nil && slot.Is(m.Overwrite) && (v.Is(m.Accept) || vm.Accepts(m.Prop.Check, v, nil)) {
+		if slot, m := vm.plainSlot(f, in, o); slot != nil && slot.Is(m.Overwrite) && (v.Is(m.Accept) || vm.Accepts(m.Prop.Check, v, nil)) {
 			return vm.storeIn(slot, v.Retain(), false)
 		}
 		return vm.writeProperty(o, name, f.Func().Scope, v, f.strict())
@@ -152,13 +171,16 @@ func (vm *VM) finishPropWrite(f *Frame, in *instr, target, result Value) Status 
 }
 
 func opUpdateProp(vm *VM, f *Frame, in *instr) Status {
+	if slot := dynamicSlot(f, in, true); slot != nil && slot.IsInt() && (in.C == 0 || f.peek(in.C).IsInt()) && quietUpdate(bytecode.Op(in.Ext), *slot, f.peek(in.C)) {
+		return vm.finishPropWrite(f, in, value.Null, vm.update(slot, nil, bytecode.Op(in.Ext), vm.takeOptional(f, in.C), false))
+	}
 	target, op, verb := vm.objectOperand(f, in, true).Retain(), bytecode.Op(in.Ext), "assign"
 	if isStep(op) {
 		verb = "increment/decrement"
 	}
 	operand := vm.takeOptional(f, in.C)
 	result := vm.onProperty(f, in, target, func(o *Object, name *String) Value {
-		if slot, m := plainSlot(f, in, o); slot != nil && slot.Is(m.Overwrite&value.TagAny) {
+		if slot, m := vm.plainSlot(f, in, o); slot != nil && slot.Is(m.Overwrite&value.TagAny) {
 			return vm.update(slot, m.Prop, op, operand, f.strict())
 		}
 		return vm.updateProperty(o, name, f.Func().Scope, op, operand, f.strict())
@@ -174,7 +196,7 @@ func opPropPlace(vm *VM, f *Frame, in *instr) Status {
 		otherwise = func(*String) Value { return value.Null }
 	}
 	return vm.finishPlace(f, in, vm.onProperty(f, in, target, func(o *Object, name *String) Value {
-		if slot, m := plainSlot(f, in, o); slot != nil && slot.Is(m.Overwrite) && in.Ext != bytecode.UseRef {
+		if slot, m := vm.plainSlot(f, in, o); slot != nil && slot.Is(m.Overwrite) && in.Ext != bytecode.UseRef {
 			return value.Pointer(slot)
 		}
 		return vm.propPlace(o, name, f.Func().Scope, in.Mode, in.Ext)

@@ -49,9 +49,15 @@ type propAccess struct {
 	hooked bool // its hooks apply: the access is not from inside them
 }
 
-func (vm *VM) access(o *Object, name *String, scope *Class, silent bool) propAccess {
-	a := propAccess{o: o, name: name, scope: scope}
-	a.p, a.denied = ClassOf(o).propertyFor(name.View(), scope)
+func (vm *VM) access(o *Object, name *String, scope *Class, silent bool) (a propAccess) {
+	vm.resolveAccess(&a, o, name, scope, silent)
+	return a
+}
+
+// resolveAccess is access in place, which spares the common paths a slow copy.
+func (vm *VM) resolveAccess(a *propAccess, o *Object, name *String, scope *Class, silent bool) {
+	a.o, a.name, a.scope = o, name, scope
+	a.p, a.denied = vm.lookUpProperty(ClassOf(o), name, scope)
 	switch {
 	case a.p == nil:
 	case a.p.isTrace():
@@ -65,7 +71,6 @@ func (vm *VM) access(o *Object, name *String, scope *Class, silent bool) propAcc
 		f := vm.cur
 		a.hooked = f == nil || f.Func().Hooked == nil || f.Func().Hooked.Prototype != a.p.Prototype || vm.RealInstance(f.This()) != vm.RealInstance(o)
 	}
-	return a
 }
 
 func (a *propAccess) fullName() string { return ClassOf(a.o).DisplayName() + "::$" + a.name.View() }
@@ -101,52 +106,6 @@ func (vm *VM) writableSlot(a *propAccess) *Value {
 	return a.slot()
 }
 
-type magicKind uint8
-
-const (
-	inGet magicKind = iota
-	inSet
-	inIsset
-	inUnset
-)
-
-// magicGuard notes a magic method that is running, so that it reaches the
-// property itself.
-type magicGuard struct {
-	o    *Object
-	name *String
-	kind magicKind
-}
-
-func (vm *VM) guardIndex(a *propAccess, kind magicKind) int {
-	for i, g := range slices.Backward(vm.guards) {
-		if g.kind == kind && g.name.Equal(a.name) && (g.o == a.o || vm.RealInstance(g.o) == vm.RealInstance(a.o)) {
-			return i
-		}
-	}
-	return -1
-}
-
-// magicApplies reports whether method may stand in for the property. It does
-// not for a typed property that was never set.
-func (vm *VM) magicApplies(a *propAccess, method *Func, kind magicKind) bool {
-	if method == nil || vm.guardIndex(a, kind) >= 0 {
-		return false
-	}
-	slot := a.slot()
-	return slot == nil || slot.Tag() != value.TagUninit
-}
-
-func (vm *VM) callMagic(a *propAccess, method *Func, kind magicKind, args ...Value) Value {
-	vm.guards = append(vm.guards, magicGuard{a.o.Retain(), a.name.Retain(), kind})
-	result, _ := vm.CallRef(&Callable{Func: method, This: a.o}, nil, args...)
-	i := vm.guardIndex(a, kind)
-	vm.guards = slices.Delete(vm.guards, i, i+1)
-	vm.ReleaseString(a.name)
-	vm.Release(a.o.Value())
-	return result
-}
-
 func isPlaceMode(mode bytecode.Mode) bool { return mode >= bytecode.Write && mode <= bytecode.ForUnset }
 
 // ReadProperty gives o->name, or Undef if it threw. Mode is Plain or Quiet.
@@ -156,7 +115,8 @@ func (vm *VM) ReadProperty(o *Object, name *String, scope *Class, mode bytecode.
 			return vm.Unwrap(v)
 		}
 	}
-	a := vm.access(o, name, scope, mode == bytecode.Quiet || ClassOf(o).Get != nil)
+	var a propAccess
+	vm.resolveAccess(&a, o, name, scope, mode == bytecode.Quiet || ClassOf(o).Get != nil)
 	return vm.Unwrap(vm.readProp(&a, mode))
 }
 
@@ -208,23 +168,6 @@ func (vm *VM) refuseVirtual(a *propAccess, verb, kind string) Value {
 	return value.Undef
 }
 
-func (vm *VM) magicGet(a *propAccess, mode bytecode.Mode) Value {
-	class, fullName := ClassOf(a.o), a.fullName
-	defer vm.Release(a.o.Retain().Value())
-	v := vm.callMagic(a, class.Get, inGet, a.name.Value())
-	if isPlaceMode(mode) && v.Is(value.TagAny&^value.TagObject) {
-		vm.Raise(ENotice, "Indirect modification of overloaded property %s has no effect", fullName())
-	}
-	if v.IsUndef() || a.p == nil || a.p.Check == nil || vm.checkSlot(a.p.Check, &v, class.Get.Is(bytecode.StrictTypes), nil) {
-		return v
-	}
-	if vm.exception == nil {
-		vm.failType("Value of type %s returned from %s::__get() must be compatible with unset property %s of type %s",
-			TypeName(v), class.DisplayName(), a.p.FullName(), a.p.Check.Decl)
-	}
-	return vm.Finish(v, ErrThrown)
-}
-
 // WriteProperty does o->name = v, and borrows v.
 func (vm *VM) WriteProperty(o *Object, name *String, scope *Class, v Value) error {
 	vm.Release(vm.writeProperty(o, name, scope, v.Deref(), vm.Strict()))
@@ -237,7 +180,8 @@ func (vm *VM) writeProperty(o *Object, name *String, scope *Class, v Value, stri
 	if h := class.Handlers.WriteProp; h != nil && h(vm, o, name, v) {
 		return vm.Finish(v.Retain(), vm.Err())
 	}
-	a := vm.access(o, name, scope, class.Set != nil)
+	var a propAccess
+	vm.resolveAccess(&a, o, name, scope, class.Set != nil)
 	return vm.writeProp(&a, v, strict)
 }
 
@@ -383,7 +327,8 @@ func (vm *VM) propPlace(o *Object, name *String, scope *Class, mode bytecode.Mod
 			return v
 		}
 	}
-	a := vm.access(o, name, scope, class.Get != nil)
+	var a propAccess
+	vm.resolveAccess(&a, o, name, scope, class.Get != nil)
 	return vm.placeOf(&a, mode, use)
 }
 
@@ -475,7 +420,7 @@ func (vm *VM) typedPlace(slot *Value, p *Property, o *Object, use bytecode.Use) 
 func (vm *VM) updateProperty(o *Object, name *String, scope *Class, op bytecode.Op, operand Value, strict bool) Value {
 	if class := ClassOf(o); class.Handlers.ReadProp == nil && class.Handlers.WriteProp == nil {
 		a := vm.access(o, name, scope, true)
-		if !a.hooked && vm.defers(&a, class.Get, inGet) {
+		if o.Flags&value.ObjectLazy != 0 && !a.hooked && vm.defers(&a, class.Get, inGet) {
 			return vm.forward(&a, func(real *propAccess) Value { return vm.updateProperty(real.o, name, scope, op, operand, strict) })
 		}
 		slot := vm.writableSlot(&a)
@@ -529,7 +474,8 @@ func (vm *VM) HasProperty(o *Object, name *String, scope *Class, test PropTest) 
 			return has
 		}
 	}
-	a := vm.access(o, name, scope, true)
+	var a propAccess
+	vm.resolveAccess(&a, o, name, scope, true)
 	var v Value
 	switch slot := a.slot(); {
 	case test == PropExists && (slot != nil && slot.Exists() || a.p != nil && a.p.Index < 0):

@@ -83,9 +83,10 @@ type Member struct {
 }
 
 type memberKey struct {
-	access access
-	name   *String
-	scope  *Class
+	access  access
+	name    *String
+	scope   *Class
+	backing bool // the access is from inside the property's hook
 }
 
 // access is the kind of a lookup.
@@ -241,7 +242,7 @@ func (fn *Func) prepareName(in *bytecode.Instr, s *Site) {
 }
 
 func (fn *Func) prepareCache(in *bytecode.Instr, s *Site) {
-	key := memberKey{access: accessOf(in), scope: fn.Scope}
+	key := memberKey{access: accessOf(in), scope: fn.Scope, backing: fn.reachesBacking(in)}
 	switch {
 	case key.access == noAccess:
 		return

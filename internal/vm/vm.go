@@ -66,6 +66,8 @@ type VM struct {
 	ownedBlocks   []*Array
 	autoload      autoloadState
 	links         linkState
+	lookups       propertyLookups
+	namedBuiltins map[string]*Class // by the spellings that BuiltinClass was given
 	guards        []magicGuard
 	announcing    []*ClassConst
 	evaluating    []*ClassConst
