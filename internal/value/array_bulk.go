@@ -231,3 +231,18 @@ func (h *Heap) MakeHash(a *Array) {
 		h.makeRoom(a)
 	}
 }
+
+// GetNear is Get for a key that similar arrays have at the same position. It tries
+// *pos first, and leaves there where it found the key.
+func (a *Array) GetNear(key Value, pos *int) Value {
+	if uint(*pos) < uint(a.hashLen) {
+		if b := &a.buckets()[*pos]; b.key == key.bits && b.hash&stringHashBit != 0 && key.tag == TagString {
+			return b.val.Deref()
+		}
+	}
+	slot := a.Find(key)
+	if slot != nil {
+		*pos = a.PositionOf(slot)
+	}
+	return found(slot)
+}

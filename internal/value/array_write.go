@@ -45,10 +45,31 @@ func (h *Heap) AppendSlot(a *Array) *Value {
 
 // Slot finds a key as for Find, adding it with null if it is missing.
 func (h *Heap) Slot(a *Array, key Value) *Value {
+	if key.tag == TagString && a.isHash() {
+		return h.stringSlot(a, key.Str())
+	}
 	if slot := a.Find(key); slot != nil {
 		return slot
 	}
 	return h.NewSlot(a, key)
+}
+
+// stringSlot is the commonest case of Slot, in one call.
+func (h *Heap) stringSlot(a *Array, key *String) *Value {
+	hash := key.Hash()
+	chain := a.chain(hash)
+	for link := *chain; link != 0; {
+		b := a.linked(link)
+		if b.hash == hash && At[String](uintptr(b.key)).Equal(key) {
+			return &b.val
+		}
+		link = b.next
+	}
+	if int32(a.hashLen)*-2 <= a.size {
+		h.makeRoom(a)
+		chain = a.chain(hash)
+	}
+	return a.link(chain, key.Value().Retain().bits, hash)
 }
 
 // NewSlot adds, with null, a key that the array does not have.
@@ -130,9 +151,14 @@ func (h *Heap) addBucket(a *Array, key uint64, hash uint32) *Value {
 	if int32(a.hashLen)*-2 <= a.size {
 		h.makeRoom(a)
 	}
+	return a.link(a.chain(hash), key, hash)
+}
+
+// link adds a bucket, for which there is room, to a chain.
+func (a *Array) link(chain *uint32, key uint64, hash uint32) *Value {
 	a.hashLen++
 	link := a.hashLen * linkUnit
-	b, chain := a.linked(link), a.chain(hash)
+	b := a.linked(link)
 	*b = bucket{Null, key, hash, *chain}
 	*chain = link
 	return &b.val

@@ -63,6 +63,10 @@ func push(m *vm.VM, a *value.Array, v value.Value) error {
 
 // setByText takes v and stores it under the key that any value's text spells.
 func setByText(m *vm.VM, a *value.Array, key, v value.Value) {
+	if key.IsString() {
+		m.Set(a, key.Str().Key(), v)
+		return
+	}
 	key = textKey(m, key)
 	m.Set(a, key, v)
 	m.Release(key)

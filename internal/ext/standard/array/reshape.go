@@ -226,10 +226,10 @@ func arrayCountValues(m *vm.VM, a *value.Array) *value.Array {
 	for v := range a.Values() {
 		if v = exactKey(v); v.IsUndef() {
 			m.Warn("Can only count string and integer values, entry skipped")
-		} else if slot := counts.Find(v); slot != nil {
+		} else if slot := m.Slot(counts, v); slot.IsInt() {
 			*slot = value.Int(slot.Int() + 1)
 		} else {
-			*m.NewSlot(counts, v) = value.Int(1)
+			*slot = value.Int(1)
 		}
 	}
 	return counts
@@ -274,15 +274,16 @@ func swapCase(m *vm.VM, s *value.String, first byte) *value.String {
 func arrayColumn(m *vm.VM, rows *value.Array, name, index value.Value) *value.Array {
 	result := newFor(m, rows.Len(), !index.IsNull())
 	name, index = exactKey(name), exactKey(index)
+	var namePos, indexPos int
 	for row := range rows.Values() {
 		var v, key value.Value
 		if name.IsUndef() {
 			v = row.Retain()
-		} else if v = cell(m, row, name); v.IsUndef() {
+		} else if v = cell(m, row, name, &namePos); v.IsUndef() {
 			continue
 		}
 		if !index.IsUndef() {
-			key = cell(m, row, index)
+			key = cell(m, row, index, &indexPos)
 		}
 		if key.IsUndef() {
 			if !m.Append(result, v) {
@@ -301,9 +302,9 @@ func arrayColumn(m *vm.VM, rows *value.Array, name, index value.Value) *value.Ar
 }
 
 // cell gives an element or a property of a row, or Undef.
-func cell(m *vm.VM, row, key value.Value) value.Value {
+func cell(m *vm.VM, row, key value.Value, pos *int) value.Value {
 	if row.IsArray() {
-		return row.Arr().Get(key).Retain()
+		return row.Arr().GetNear(key, pos).Retain()
 	}
 	if !row.IsObject() {
 		return value.Undef

@@ -10,16 +10,21 @@ import (
 
 // addText adds v's text to a set, and reports whether it is new.
 func addText(m *vm.VM, set *value.Array, v value.Value) bool {
-	key := textKey(m, v)
-	added := set.Find(key) == nil
-	if added {
-		m.NewSlot(set, key)
+	before := set.End()
+	if v.IsString() {
+		m.Slot(set, v.Str().Key())
+	} else {
+		key := textKey(m, v)
+		m.Slot(set, key)
+		m.Release(key)
 	}
-	m.Release(key)
-	return added
+	return set.End() > before
 }
 
 func hasText(m *vm.VM, set *value.Array, v value.Value) bool {
+	if v.IsString() {
+		return set.Find(v.Str().Key()) != nil
+	}
 	key := textKey(m, v)
 	found := set.Find(key) != nil
 	m.Release(key)
