@@ -271,14 +271,16 @@ func (h *Heap) freeArray(a *Array) {
 		h.orphanCursors(a)
 	}
 	for _, v := range a.list() {
-		h.Release(v)
+		if v.tag&TagCounted != 0 && !v.dropShared() {
+			h.drop(v)
+		}
 	}
 	buckets := a.buckets()
 	for i := range buckets {
 		b := &buckets[i]
 		h.Release(b.val)
-		if b.hash&stringHashBit != 0 {
-			h.drop(Value{b.key, TagString})
+		if key := (Value{b.key, TagString}); b.hash&stringHashBit != 0 && !key.dropShared() {
+			h.drop(key)
 		}
 	}
 	h.freeVector(a)
@@ -339,20 +341,19 @@ func (a *Array) retainContents(source *Array) {
 
 // Writable makes the array in a slot Unique, by copying it if it is shared.
 func (h *Heap) Writable(slot *Value) *Array {
-	if a := slot.Arr(); a.rc == 1 {
-		return a
+	if *slot.count() != 1 {
+		h.separate(slot)
 	}
-	return h.separate(slot)
+	return (*Array)(unsafe.Add(nil, slot.bits))
 }
 
-func (h *Heap) separate(slot *Value) *Array {
+func (h *Heap) separate(slot *Value) {
 	a := slot.Arr()
 	d := h.Dup(a)
 	if a.rc > 0 {
 		a.rc--
 	}
 	*slot = d.Value()
-	return d
 }
 
 func (a *Array) setRoom() {

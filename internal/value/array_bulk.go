@@ -1,6 +1,7 @@
 package value
 
 import (
+	"math"
 	"math/bits"
 	"unsafe"
 )
@@ -17,6 +18,72 @@ func CopyValues(to, from []Value) {
 		}
 		to[i] = v
 	}
+}
+
+// CopyValuesTo fills the start of slots with the array's values, as Copy gives them.
+func (a *Array) CopyValuesTo(slots []Value) {
+	if list, ok := a.Vector(); ok {
+		CopyValues(slots, list)
+		return
+	}
+	n := 0
+	for p, step := a.data, a.stride(); n < a.Len(); p += step {
+		if v := *At[Value](p); v.tag != TagUndef {
+			slots[n] = v.Copy()
+			n++
+		}
+	}
+}
+
+// CopyKeysTo fills the start of slots with the array's keys.
+func (a *Array) CopyKeysTo(slots []Value) {
+	n, buckets := 0, a.buckets()
+	for i := range buckets {
+		if b := &buckets[i]; b.val.tag != TagUndef {
+			slots[n] = b.keyValue().Retain()
+			n++
+		}
+	}
+	for i, v := range a.list() {
+		if v.tag != TagUndef {
+			slots[n] = Int(i)
+			n++
+		}
+	}
+}
+
+func (a *Array) stride() uintptr {
+	if a.isHash() {
+		return bucketSize
+	}
+	return Size
+}
+
+// copyBucket adds a copy of b to a hash that has room for it and lacks its key.
+func (a *Array) copyBucket(b *bucket) {
+	if b.hash&stringHashBit != 0 {
+		Value{b.key, TagString}.Retain()
+	} else if key := int64(b.key); key >= a.next {
+		a.next = min(key, math.MaxInt64-1) + 1
+	}
+	*a.link(a.chain(b.hash), b.key, b.hash) = b.val.Copy()
+}
+
+// CopyNamed adds to a hash, which has room and lacks their keys, up to n elements of
+// from. It starts at a position and stops at the first int key, where it gives the position.
+func (a *Array) CopyNamed(from *Array, pos, n int) int {
+	if !a.isHash() {
+		return pos
+	}
+	for buckets := from.buckets(); pos < len(buckets) && n > 0; pos++ {
+		if b := &buckets[pos]; b.hash&stringHashBit != 0 {
+			*a.link(a.chain(b.hash), Value{b.key, TagString}.Retain().bits, b.hash) = b.val.Copy()
+			n--
+		} else if b.val.tag != TagUndef {
+			break
+		}
+	}
+	return pos
 }
 
 // ExtendList adds n elements to a list with no holes. The caller must fill them
@@ -181,7 +248,9 @@ func (h *Heap) Select(a *Array, chosen []uint64) *Array {
 	for i, word := range chosen {
 		for ; word != 0; word &= word - 1 {
 			pos := i*64 + bits.TrailingZeros64(word)
-			if v := a.SlotAt(pos).Copy(); to.isHash() {
+			if a.isHash() {
+				to.copyBucket(At[bucket](a.data + uintptr(pos)*bucketSize))
+			} else if v := a.SlotAt(pos).Copy(); to.isHash() {
 				h.AddFrom(to, a, pos, v)
 			} else {
 				*to.SlotAt(pos) = v

@@ -96,6 +96,13 @@ func (a *Array) Find(key Value) *Value {
 
 // Key lends s as an array key: the int that it spells, or itself.
 func (s *String) Key() Value {
+	if *(*byte)(unsafe.Add(unsafe.Pointer(s), stringHeader)) > '9' { // even an empty string has room there
+		return Value{uint64(uintptr(unsafe.Pointer(s))), TagString}
+	}
+	return s.numericKey()
+}
+
+func (s *String) numericKey() Value {
 	if n, ok := IntKey(s.View()); ok {
 		return Int(n)
 	}

@@ -78,7 +78,8 @@ func (b *Builder) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (b *Builder) Len() int       { return len(b.buf) }
+func (b *Builder) Len() int { return len(b.buf) }
+
 // Truncate sets the length, within what Grow has made room for.
 func (b *Builder) Truncate(n int) { b.buf = b.buf[:n] }
 

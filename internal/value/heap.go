@@ -50,6 +50,17 @@ func (h *Heap) drop(v Value) {
 	}
 }
 
+// dropShared is the part of drop that frees nothing, small enough to be inlined.
+// It reports whether that was all there was to do.
+func (v Value) dropShared() bool {
+	rc := v.count()
+	if *rc > 1 {
+		*rc--
+		return true
+	}
+	return *rc < 0
+}
+
 // ReleaseAll releases each value.
 func (h *Heap) ReleaseAll(values []Value) {
 	for _, v := range values {

@@ -56,10 +56,15 @@ func (s *String) Truncate(n int) { s.len, s.hash = n, 0 }
 // Hash is the string's seeded hash. Its top bit is set.
 func (s *String) Hash() uint32 {
 	if s.hash == 0 {
-		s.hash = hashBytes(s.View())
+		s.setHash()
 	}
 	return s.hash
 }
+
+// setHash stays out of line so that Hash is inlined.
+//
+//go:noinline
+func (s *String) setHash() { s.hash = hashBytes(s.View()) }
 
 // Equal compares the bytes.
 func (s *String) Equal(t *String) bool { return s == t || s.View() == t.View() }

@@ -154,7 +154,7 @@ func (p *Value) Target() *Value {
 	return p
 }
 
-func (v Value) count() *int32 { return At[int32](uintptr(v.bits)) }
+func (v Value) count() *int32 { return (*int32)(unsafe.Add(nil, v.bits)) }
 
 // RefCount is the count of a counted value; it is negative if frozen.
 func (v Value) RefCount() int { return int(*v.count()) }

@@ -76,9 +76,9 @@ func (vm *VM) nonNumeric(op bytecode.Op, a, b Value) (Value, bool) {
 }
 
 func (vm *VM) addMissing(to *Value, from *Array) {
-	for key, slot := range from.Entries() {
-		if to.Arr().Find(key) == nil {
-			*vm.NewSlot(vm.Writable(to), key) = slot.Copy()
+	for pos := from.Seek(0); pos < from.End(); pos = from.Seek(pos + 1) {
+		if to.Arr().FindFrom(from, pos) == nil {
+			vm.AddFrom(vm.Writable(to), from, pos, from.SlotAt(pos).Copy())
 		}
 	}
 }

@@ -17,8 +17,9 @@ type buffer struct {
 
 func newBuffer(m *vm.VM, n int) buffer {
 	a, slots := m.AllocList(n)
+	null := value.Null
 	for i := range slots {
-		slots[i] = value.Null
+		slots[i] = null
 	}
 	return buffer{slots, a.Value()}
 }

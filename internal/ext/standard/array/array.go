@@ -114,10 +114,15 @@ func keepIf(m *vm.VM, a *value.Array, test func(pos int, v value.Value) bool) *v
 			break
 		}
 	}
+	return kept.of(m, a, n)
+}
+
+// of gives the n selected elements of a.
+func (s selection) of(m *vm.VM, a *value.Array, n int) *value.Array {
 	if n == a.Len() && pristine(a) {
 		return a.Retain()
 	}
-	return m.Select(a, kept)
+	return m.Select(a, s)
 }
 
 //php:func count(Countable|array $value, int $mode = COUNT_NORMAL): int

@@ -66,7 +66,7 @@ func arrayFilter(m *vm.VM, a *value.Array, fn *vm.Callable, mode int64) *value.A
 	return keepIf(m, a, func(pos int, v value.Value) (keep bool) {
 		switch {
 		case fn == nil:
-			return m.ToBool(v)
+			return v.IsInt() && v.Int() != 0 || m.ToBool(v)
 		case mode == 0:
 			keep, _ = m.Truth(m.Call(fn, v))
 		case mode == ARRAY_FILTER_USE_KEY:

@@ -27,7 +27,7 @@ func arrayMerge(m *vm.VM, arrays []value.Value) (*value.Array, error) {
 	}
 	merged, slots := m.AllocList(total)
 	for _, v := range arrays {
-		copyValues(slots, v.Arr())
+		v.Arr().CopyValuesTo(slots)
 		slots = slots[v.Arr().Len():]
 	}
 	return merged, nil
@@ -45,10 +45,13 @@ func hasNegativeKey(a *value.Array) bool {
 	return false
 }
 
-// mergeInto adds from's elements to a, whose int keys count up from 0.
+// mergeInto adds from's elements to a, whose int keys count up from 0 and which has room.
 func mergeInto(m *vm.VM, a, from *value.Array) {
-	distinct := a.Len() == 0
-	for pos := from.Seek(0); pos < from.End(); pos = from.Seek(pos + 1) {
+	distinct, pos := a.Len() == 0, 0
+	if distinct {
+		pos = a.CopyNamed(from, 0, from.Len())
+	}
+	for pos = from.Seek(pos); pos < from.End(); pos = from.Seek(pos + 1) {
 		if !distinct && from.KeyAt(pos).IsString() {
 			if slot := a.FindFrom(from, pos); slot != nil {
 				m.Store(slot, from.SlotAt(pos).Copy())

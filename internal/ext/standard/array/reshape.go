@@ -33,7 +33,7 @@ func arraySlice(m *vm.VM, a *value.Array, offset int64, length vm.Opt[int64], ke
 		}
 	}
 	part := newFor(m, n, keepKeys || !a.Packed() && a.KeyAt(pos).IsString())
-	for ; n > 0; n, pos = n-1, a.Seek(pos+1) {
+	for pos = a.Seek(part.CopyNamed(a, pos, n)); part.Len() < n; pos = a.Seek(pos + 1) {
 		carry(m, part, a, pos, keepKeys)
 	}
 	return part
@@ -104,9 +104,9 @@ func arrayPad(m *vm.VM, a *value.Array, length int64, v value.Value) (*value.Arr
 		padded, slots := m.AllocList(size)
 		if length < 0 {
 			fill(slots[:size-a.Len()], v)
-			copyValues(slots[size-a.Len():], a)
+			a.CopyValuesTo(slots[size-a.Len():])
 		} else {
-			copyValues(slots, a)
+			a.CopyValuesTo(slots)
 			fill(slots[a.Len():], v)
 		}
 		return padded, nil
@@ -276,6 +276,12 @@ func arrayColumn(m *vm.VM, rows *value.Array, name, index value.Value) *value.Ar
 	name, index = exactKey(name), exactKey(index)
 	var namePos, indexPos int
 	for row := range rows.Values() {
+		if row.IsArray() && index.IsUndef() && !name.IsUndef() {
+			if v := row.Arr().GetNear(name, &namePos); !v.IsUndef() {
+				m.Append(result, v.Retain())
+			}
+			continue
+		}
 		var v, key value.Value
 		if name.IsUndef() {
 			v = row.Retain()

@@ -73,11 +73,7 @@ func arrayKeys(m *vm.VM, a *value.Array, needle value.Value, strict bool) *value
 		return keys
 	}
 	keys, slots := m.AllocList(a.Len())
-	i := 0
-	for key := range a.Entries() {
-		slots[i] = key.Retain()
-		i++
-	}
+	a.CopyKeysTo(slots)
 	return keys
 }
 
@@ -89,21 +85,8 @@ func Values(m *vm.VM, a *value.Array) *value.Array {
 		return a.Retain()
 	}
 	values, slots := m.AllocList(a.Len())
-	copyValues(slots, a)
+	a.CopyValuesTo(slots)
 	return values
-}
-
-// copyValues fills the start of slots with the values of a.
-func copyValues(slots []value.Value, a *value.Array) {
-	if list, ok := a.Vector(); ok {
-		value.CopyValues(slots, list)
-		return
-	}
-	i := 0
-	for _, slot := range a.Entries() {
-		slots[i] = slot.Copy()
-		i++
-	}
 }
 
 func keyAt(a *value.Array, pos int) value.Value {

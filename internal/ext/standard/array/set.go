@@ -128,6 +128,17 @@ func arrayIntersect(m *vm.VM, a *value.Array, others []value.Value) *value.Array
 // byKeys keeps the elements that all the others have, or else that none has.
 // Their values must match too unless same is nil.
 func byKeys(m *vm.VM, a *value.Array, others []value.Value, inAll bool, same order) *value.Array {
+	if same == nil && len(others) == 1 {
+		var small [8]uint64
+		kept, n, other := newSelection(a, &small), 0, others[0].Arr()
+		for pos := range a.End() {
+			if !a.SlotAt(pos).IsUndef() && (other.FindFrom(a, pos) != nil) == inAll {
+				kept.add(pos)
+				n++
+			}
+		}
+		return kept.of(m, a, n)
+	}
 	return keepIf(m, a, func(pos int, v value.Value) bool {
 		for _, other := range others {
 			slot := other.Arr().FindFrom(a, pos)
