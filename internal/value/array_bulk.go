@@ -52,6 +52,15 @@ func (a *Array) CopyKeysTo(slots []Value) {
 	}
 }
 
+// First is Seek(0), made quick for a queue, whose front is all holes.
+func (a *Array) First() int {
+	pos, end := 0, a.End()
+	for p, step := a.data, a.stride(); pos < end && At[Value](p).tag == TagUndef; p += step {
+		pos++
+	}
+	return pos
+}
+
 func (a *Array) stride() uintptr {
 	if a.isHash() {
 		return bucketSize

@@ -45,8 +45,14 @@ func (h *Heap) AppendSlot(a *Array) *Value {
 
 // Slot finds a key as for Find, adding it with null if it is missing.
 func (h *Heap) Slot(a *Array, key Value) *Value {
-	if key.tag == TagString && a.isHash() {
-		return h.stringSlot(a, key.Str())
+	if a.isHash() {
+		if key.tag == TagString {
+			return h.stringSlot(a, key.Str())
+		}
+		if slot := a.probeInt(key.Int()); slot != nil {
+			return slot
+		}
+		return h.addInt(a, key.Int())
 	}
 	if slot := a.Find(key); slot != nil {
 		return slot
@@ -258,6 +264,9 @@ func (h *Heap) TakeAt(a *Array, pos int) Value {
 		*at = b.next
 		h.Release(b.keyValue())
 		b.hash = 0
+	}
+	if pos == int(a.pointer) {
+		a.pointer = uint32(a.Seek(pos))
 	}
 	if pos == a.End()-1 {
 		h.trim(a)

@@ -65,6 +65,9 @@ func compareNumbers(a, b Value) int {
 
 // CompareStrings is <=> on strings: by value if both are numeric.
 func CompareStrings(a, b string) int {
+	if a == "" || b == "" || a[0] > '9' || b[0] > '9' { // no number starts like that
+		return strings.Compare(a, b)
+	}
 	if x, kind := value.ParseNumber(a); kind == value.WhollyNumeric {
 		if y, kind := value.ParseNumber(b); kind == value.WhollyNumeric {
 			overflowed := func(n Value, text string) bool { return n.IsFloat() && !strings.ContainsAny(text, ".eE") }

@@ -249,13 +249,15 @@ func (vm *VM) container(f *Frame, in *instr, mode bytecode.Mode) *Value {
 
 // onObjectDim runs an access to an element of the object in a place, with both held.
 func (vm *VM) onObjectDim(f *Frame, in *instr, o *Object, access func(offset Value) Value) Value {
-	defer vm.Release(o.Retain().Value())
+	o.Retain()
 	offset := value.Undef
 	if in.B != 0 {
 		offset = vm.read(f, in.B).Retain()
-		defer vm.Release(offset)
 	}
-	return access(offset)
+	result := access(offset)
+	vm.Release(offset)
+	vm.Release(o.Value())
+	return result
 }
 
 // abortedWrite is the result of a write that could not go on.
@@ -267,8 +269,12 @@ func opAssignDim(vm *VM, f *Frame, in *instr) Status {
 	switch place := vm.container(f, in, bytecode.Write); {
 	case place.Deref().IsObject():
 		o := place.Deref().Obj()
-		stored = vm.onObjectDim(f, in, o, func(offset Value) Value { return vm.Finish(v.Retain(), vm.WriteDim(o, offset, v)) })
-		vm.Release(stored)
+		stored = vm.onObjectDim(f, in, o, func(offset Value) Value {
+			if vm.WriteDim(o, offset, v) != nil {
+				return value.Undef
+			}
+			return v
+		})
 	case place.Deref().IsString():
 		stored = vm.writeByte(f, in, place.Target(), v)
 	default:

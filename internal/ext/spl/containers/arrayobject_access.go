@@ -242,8 +242,8 @@ func (w *wrapper) offsetGet(m *vm.VM, offset value.Value) value.Value {
 func (w *wrapper) offsetSet(m *vm.VM, offset, v value.Value) {
 	switch t := w.table(); {
 	case w.checkChange(m) != nil:
-	case offset.IsInt() && t.owner == nil:
-		m.Store(t.slot(m, offset), v.Retain())
+	case offset.IsInt() && t.owner == nil && t.array().Len() == t.array().End():
+		m.Set(t.writable(m), offset, v.Retain()) // with no holes, no position moves
 	case offset.Exists() && !offset.IsNull():
 		w.withKey(m, offset, badAccess, func(t table, key value.Value) { t.set(m, key, v.Retain()) })
 	case t.owner == nil:

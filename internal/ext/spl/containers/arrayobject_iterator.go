@@ -74,19 +74,26 @@ func iterateWrapper(m *vm.VM, o *value.Object, byRef bool) vm.Iterator {
 	if vm.ClassOf(o).GetIterator != nil || !iteratesItself(o) {
 		return nil
 	}
-	w := wrapperOf(m, o)
-	it := direct{holder{o.Retain()}, w}
+	it := wrapperLoop{wrapperOf(m, o.Retain())}
 	if byRef {
-		return referenceLoop{it, w}
+		return referenceLoop{it}
 	}
 	return it
 }
 
+// wrapperLoop is a foreach. As a single pointer, it costs no allocation.
+type wrapperLoop struct{ wrapper *wrapper }
+
+func (it wrapperLoop) Rewind(m *vm.VM) error                 { return it.wrapper.rewind(m) }
+func (it wrapperLoop) Valid(m *vm.VM) (bool, error)          { return it.wrapper.valid(m) }
+func (it wrapperLoop) Current(m *vm.VM) (value.Value, error) { return it.wrapper.current(m) }
+func (it wrapperLoop) Key(m *vm.VM) (value.Value, error)     { return it.wrapper.key(m) }
+func (it wrapperLoop) Next(m *vm.VM) error                   { return it.wrapper.next(m) }
+func (it wrapperLoop) Free(m *vm.VM)                         { m.Release(it.wrapper.object.Value()) }
+func (it wrapperLoop) Trace(visit func(value.Value))         { visit(it.wrapper.object.Value()) }
+
 // referenceLoop is a foreach by reference.
-type referenceLoop struct {
-	direct
-	wrapper *wrapper
-}
+type referenceLoop struct{ wrapperLoop }
 
 func (it referenceLoop) Current(m *vm.VM) (value.Value, error) {
 	t := it.wrapper.table()
@@ -124,6 +131,14 @@ func (w *wrapper) getChildren(m *vm.VM) (*value.Object, error) {
 		return nil, nil
 	case v.IsObject() && vm.ClassOf(v.Obj()).Extends(class):
 		return v.Obj().Retain(), nil
+	}
+	if v.IsArray() && class.Extension != nil { // no script's constructor to run
+		o, err := m.Instantiate(class)
+		if err == nil {
+			child := wrapperOf(m, o)
+			child.backing, child.flags = v.Retain(), w.flags
+		}
+		return o, err
 	}
 	defer m.Release(v.Retain())
 	return m.Construct(class, nil, v, value.Int(w.flags))

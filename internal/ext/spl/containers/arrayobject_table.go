@@ -14,6 +14,7 @@ type wrapper struct {
 	backing       value.Value
 	inner         *wrapper
 	outers        []*wrapper    // those whose inner this is
+	rank          int           // its index among the outers of inner
 	object        *value.Object // not counted
 	pos           int           // see table
 	flags         int64
@@ -27,14 +28,12 @@ func (w *wrapper) Free(m *vm.VM)                 { w.setBacking(m, value.EmptyAr
 // setBacking takes v, which is the object of inner if that is not nil.
 func (w *wrapper) setBacking(m *vm.VM, v value.Value, inner *wrapper) {
 	if old := w.inner; old != nil {
-		i := len(old.outers) - 1
-		for old.outers[i] != w {
-			i--
-		}
-		old.outers = slices.Delete(old.outers, i, i+1)
+		last := len(old.outers) - 1
+		old.outers[last].rank, old.outers[w.rank] = w.rank, old.outers[last]
+		old.outers = slices.Delete(old.outers, last, last+1)
 	}
 	if w.inner = inner; inner != nil {
-		inner.outers = append(inner.outers, w)
+		w.rank, inner.outers = len(inner.outers), append(inner.outers, w)
 	}
 	w.movePositions(func(int) int { return 0 })
 	m.Store(&w.backing, v)

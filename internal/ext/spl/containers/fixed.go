@@ -185,12 +185,16 @@ func (f *fixed) setSize(m *vm.VM, size int64) error {
 	switch n := int(size); {
 	case n < 0:
 		return m.ValueError(1, "must be greater than or equal to 0")
-	case n > len(f.slots) && len(f.slots) > 0: // in place, as programs grow these one by one
+	case n > len(f.slots) && len(f.slots) > 0: // in place, as programs resize these one by one
 		added := m.ExtendList(f.array.Arr(), n-len(f.slots))
 		for i := range added {
 			added[i] = value.Null
 		}
 		f.slots, _ = f.array.Arr().Vector()
+	case n < len(f.slots) && n > len(f.slots)/2:
+		dropped := m.Splice(f.array.Arr(), n, len(f.slots)-n, 0)
+		f.slots = f.slots[:n]
+		m.ReleaseArray(dropped)
 	case n != len(f.slots):
 		m.Release(f.resize(m, n, 0))
 	}

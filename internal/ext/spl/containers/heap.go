@@ -97,21 +97,24 @@ func (h *heap) raiseInt(i int, rank int64) int {
 }
 
 // sinkInt makes room for an int in a heap of ints, from the top down.
-func (h *heap) sinkInt(parents int, rank int64) (i int) {
-	slots, shift, flip := h.slots, uint(h.width-1)&1, h.flip()
-	for i < parents {
-		child, step := 2*i+1, 0
-		left, right := slots[child<<shift].Int()^flip, slots[(child+1)<<shift].Int()^flip
+func (h *heap) sinkInt(parents int, rank int64) int {
+	slots, width, flip := h.slots, h.width, h.flip()
+	at, end := 0, parents*width // in slots
+	for rank ^= flip; at < end; {
+		child, second := 2*at+width, 0
+		left, right := slots[child].Int()^flip, slots[child+width].Int()^flip
 		if left < right {
-			step = 1 // with no branch, which would be a coin toss
+			second = 1 // with no branch, which would be a coin toss
 		}
-		if child += step; rank^flip >= max(left, right) {
+		if child += -second & width; rank >= max(left, right) {
 			break
 		}
-		slots[i<<shift], slots[i<<shift+int(shift)] = slots[child<<shift], slots[child<<shift+int(shift)]
-		i = child
+		if slots[at] = slots[child]; width == 2 {
+			slots[at+1] = slots[child+1]
+		}
+		at = child
 	}
-	return i
+	return at >> (width - 1)
 }
 
 // plain reports whether the elements are ints in their natural order.

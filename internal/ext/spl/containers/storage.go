@@ -110,7 +110,7 @@ func (s *storage) attach(m *vm.VM, o *value.Object, info value.Value) {
 	if key.IsUndef() {
 		return
 	}
-	if !s.pairs.Arr().Unique() && s.size() == 0 {
+	if s.pairs.Arr() == value.EmptyArray() {
 		m.Store(&s.pairs, m.NewMap(16).Value())
 	}
 	if pair := m.Slot(m.Writable(&s.pairs), key); pair.IsNull() {
@@ -175,8 +175,9 @@ func (s *storage) moveTo(m *vm.VM, pos int, index int64) {
 
 // currentPair gives nil at the end.
 func (s *storage) currentPair() *value.Value {
-	if a := s.pairs.Arr(); a.Pointer() < a.End() {
-		return a.SlotAt(a.Pointer())
+	a := s.pairs.Arr()
+	if pos := a.Pointer(); pos < a.End() {
+		return a.SlotAt(pos)
 	}
 	return nil
 }

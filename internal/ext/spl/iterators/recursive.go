@@ -42,6 +42,25 @@ const (
 type level struct {
 	source
 	phase phase
+	class *branchClass
+}
+
+// branchClass has the methods of a RecursiveIterator's class.
+type branchClass struct {
+	*vm.Class
+	hasChildren, getChildren *vm.Func
+}
+
+// classOf gives nil unless v is a RecursiveIterator. It is usually of a known class.
+func classOf(m *vm.VM, v value.Value, known *branchClass) *branchClass {
+	switch {
+	case known != nil && v.IsObject() && vm.ClassOf(v.Obj()) == known.Class:
+		return known
+	case !m.InstanceOf(v, "RecursiveIterator"):
+		return nil
+	}
+	class := vm.ClassOf(v.Obj())
+	return &branchClass{class, class.Method("haschildren"), class.Method("getchildren")}
 }
 
 // hooks are the methods that a subclass overrides; the others are nil.
@@ -94,7 +113,8 @@ func (d *descent) construct(m *vm.VM, this, o *value.Object, mode, flags int64) 
 		return err
 	}
 	defer m.Release(o.Value())
-	if !m.InstanceOf(o.Value(), "RecursiveIterator") {
+	class := classOf(m, o.Value(), nil)
+	if class == nil {
 		return m.Throw("InvalidArgumentException", "An instance of RecursiveIterator or IteratorAggregate creating it is required")
 	}
 	root, err := open(m, o)
@@ -108,7 +128,7 @@ func (d *descent) construct(m *vm.VM, this, o *value.Object, mode, flags int64) 
 		return nil
 	}
 	old := *d
-	*d = descent{levels: []*level{{source: root}}, mode: mode, flags: flags, maxDepth: -1, hooks: hooks{
+	*d = descent{levels: []*level{{source: root, class: class}}, mode: mode, flags: flags, maxDepth: -1, hooks: hooks{
 		own("beginiteration"), own("enditeration"), own("callhaschildren"), own("callgetchildren"), own("beginchildren"), own("endchildren"), own("nextelement"),
 	}}
 	old.Free(m)
@@ -244,7 +264,8 @@ func (d *descent) descend(m *vm.VM, this *value.Object, l *level) {
 		return
 	}
 	defer m.Release(children)
-	if !m.InstanceOf(children, "RecursiveIterator") {
+	class := classOf(m, children, l.class)
+	if class == nil {
 		_ = m.Throw("UnexpectedValueException", "Objects returned by RecursiveIterator::getChildren() must implement RecursiveIterator")
 		return
 	}
@@ -252,7 +273,7 @@ func (d *descent) descend(m *vm.VM, this *value.Object, l *level) {
 		l.phase = showingParent
 	}
 	if inner, err := open(m, children.Obj()); err == nil {
-		d.levels = append(d.levels, &level{source: inner})
+		d.levels = append(d.levels, &level{source: inner, class: class})
 		if d.top().rewind(m) == nil && d.hooks.beginChildren != nil {
 			notify(m, this, d.hooks.beginChildren)
 			d.survives(m)
@@ -303,7 +324,7 @@ func (d *descent) callHasChildren(m *vm.VM) (value.Value, error) {
 	if len(d.levels) == 0 {
 		return value.False, nil
 	}
-	return m.Invoke(d.top().object, "haschildren")
+	return m.CallMethod(d.top().object, d.top().class.hasChildren)
 }
 
 //php:method RecursiveIteratorIterator public function callGetChildren(): ~?RecursiveIterator
@@ -311,7 +332,7 @@ func (d *descent) callGetChildren(m *vm.VM, this *value.Object) (value.Value, er
 	if err := d.check(m, this); err != nil {
 		return value.Undef, err
 	}
-	return m.Invoke(d.top().object, "getchildren")
+	return m.CallMethod(d.top().object, d.top().class.getChildren)
 }
 
 //php:method RecursiveIteratorIterator public function beginChildren(): ~void

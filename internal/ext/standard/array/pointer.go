@@ -8,7 +8,7 @@ import (
 // A motion gives the new position of an array's internal pointer.
 type motion func(a *value.Array, pos int) int
 
-func toFirst(a *value.Array, _ int) int { return a.Seek(0) }
+func toFirst(a *value.Array, _ int) int { return a.First() }
 
 func toLast(a *value.Array, _ int) int { return toPrevious(a, -1) }
 

@@ -104,13 +104,13 @@ func valueAt(a *value.Array, pos int, otherwise value.Value) value.Value {
 }
 
 //php:func array_key_first(array $array): string|int|null
-func arrayKeyFirst(a *value.Array) value.Value { return keyAt(a, a.Seek(0)) }
+func arrayKeyFirst(a *value.Array) value.Value { return keyAt(a, a.First()) }
 
 //php:func array_key_last(array $array): string|int|null
 func arrayKeyLast(a *value.Array) value.Value { return keyAt(a, a.SeekBack(a.End())) }
 
 //php:func array_first(array $array): mixed
-func arrayFirst(a *value.Array) value.Value { return valueAt(a, a.Seek(0), value.Null) }
+func arrayFirst(a *value.Array) value.Value { return valueAt(a, a.First(), value.Null) }
 
 //php:func array_last(array $array): mixed
 func arrayLast(a *value.Array) value.Value { return valueAt(a, a.SeekBack(a.End()), value.Null) }

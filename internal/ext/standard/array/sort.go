@@ -14,6 +14,7 @@ type column struct {
 	descending bool
 	flags      int64
 	user       order // in place of flags
+	argument   int   // of array_multisort
 }
 
 func (c *column) at(pos uint32) value.Value {
@@ -183,12 +184,9 @@ func arrayMultisort(m *vm.VM, first value.Value, rest []value.Value) error {
 	var w workspace
 	entries := w.entries(m, &columns[0])
 	sortRows(m, columns, entries)
-	for _, arg := range args {
-		if len(columns) == 0 || !arg.Deref().IsArray() {
-			continue
-		}
-		a := columns[0].array
-		if columns = columns[1:]; arg.IsRef() && m.Exception() == nil {
+	for _, c := range columns {
+		a := c.array
+		if arg := args[c.argument]; arg.IsRef() && arg.Deref().IsArray() && m.Exception() == nil {
 			sorted := newFor(m, a.Len(), a.HasStringKey())
 			for _, e := range entries {
 				carry(m, sorted, a, int(e.pos), false)
@@ -197,9 +195,6 @@ func arrayMultisort(m *vm.VM, first value.Value, rest []value.Value) error {
 			replace(m, arg.Target(), sorted)
 		}
 		m.ReleaseArray(a)
-	}
-	for _, c := range columns {
-		m.ReleaseArray(c.array)
 	}
 	return nil
 }
@@ -210,7 +205,7 @@ func readColumns(m *vm.VM, args []value.Value) ([]column, error) {
 	hasDirection, hasFlags := true, true // neither may come first
 	for i, arg := range args {
 		if arg = arg.Deref(); arg.IsArray() {
-			columns, hasDirection, hasFlags = append(columns, column{array: arg.Arr()}), false, false
+			columns, hasDirection, hasFlags = append(columns, column{array: arg.Arr(), argument: i}), false, false
 			continue
 		}
 		if !arg.IsInt() {
