@@ -36,6 +36,7 @@ type queue struct {
 	sync.Mutex
 	jobs    []job
 	running bool
+	workers sync.WaitGroup
 }
 
 const never = math.MaxInt64
@@ -68,7 +69,7 @@ func (c *Compiler) hot(_ *vm.VM, f *vm.Frame, p *baseline.Point) {
 	q.jobs = append(q.jobs, j)
 	if !q.running {
 		q.running = true
-		go c.work()
+		q.workers.Go(c.work)
 	}
 	q.Unlock()
 }
@@ -81,6 +82,9 @@ func (h *history) observe(f *vm.Frame) {
 		h.locals[i] |= profile.Of(f.Slot(i).Tag())
 	}
 }
+
+// Wait returns once the regions that have been queued are compiled.
+func (c *Compiler) Wait() { c.queue.workers.Wait() }
 
 func (c *Compiler) work() {
 	for q := &c.queue; ; {
@@ -111,6 +115,9 @@ func (c *Compiler) optimize(j job) {
 		o := opt.Options{Engine: c.engine, Point: p, Locals: j.locals, OnExit: r.exit, Verify: c.config.verify, Eager: c.config.foreground}
 		if c.stress != nil {
 			o.Fuse = c.stress.fuse()
+		}
+		if c.config.shows("passes") {
+			o.Passes = c.log
 		}
 		if c.config.shows("hir") {
 			o.Dump = c.log

@@ -158,7 +158,7 @@ func (g *generator) statements(count, depth int) (list []*node) {
 // shows some. The variables in given have values already.
 func (g *generator) body(given string) (setUp, rest []*node) {
 	g.used = map[string]bool{}
-	rest = g.statements(1+g.IntN(1+g.IntN(12)), 2)
+	rest = g.statements(1+g.IntN(1+g.IntN(20)), 2)
 	quiet := g.IntN(3) == 0
 	for _, t := range types {
 		for i := range g.breadth {
@@ -169,8 +169,8 @@ func (g *generator) body(given string) (setUp, rest []*node) {
 			if !strings.Contains(given, v) {
 				setUp = append(setUp, g.line(v+" = <"+strings.ToUpper(string(t))+"0>;"))
 			}
-			if !quiet && g.IntN(4) > 0 {
-				rest = append(rest, g.line(g.pick("Log::$seen[] = "+v+";", "Log::$seen[] = "+v+";", "show("+v+");")))
+			if !quiet && t != 'c' && g.IntN(4) > 0 {
+				rest = append(rest, g.line("Log::$seen[] = "+v+";"))
 			}
 		}
 	}

@@ -38,26 +38,15 @@ class Magic {
     function __set($name, $v) { echo "set $name "; }
     function __call($name, $args) { return count($args); }
 }
-function describe($v, $depth) {
-    if (is_object($v)) {
-        return get_class($v) . '#' . spl_object_id($v) . ($v instanceof P ? describe((array) $v, $depth) : '');
-    }
-    if (!is_array($v)) return var_export($v, true);
-    $text = '[';
-    if ($depth) foreach ($v as $k => $item) $text .= "$k:" . describe($item, $depth - 1) . ',';
-    return "$text]";
-}
-function show(...$values) { echo describe($values, 3), "\n"; }
-function frames($trace) {
-    foreach ($trace as $f) echo $f['function'], '@', $f['line'] ?? '', describe($f['args'] ?? [], 1), ' ';
-}
-function caught($e) { echo get_class($e), ': ', $e->getMessage(), ' @', $e->getLine(), ' '; frames($e->getTrace()); echo "\n"; }
-function trace() { frames(debug_backtrace()); return 1; }
+function show(...$values) { echo serialize($values), "\n"; }
+function frames($trace) { echo json_encode($trace, JSON_PARTIAL_OUTPUT_ON_ERROR), "\n"; return 1; }
+function caught($e) { echo get_class($e), ": {$e->getMessage()} @{$e->getLine()} "; frames($e->getTrace()); }
+function trace() { return frames(debug_backtrace()); }
 function round_starts($t) {
     Log::$round = $t;
-    echo "\n$t ", describe([Log::$seen, P::$count, P::$list, P::$text], 4), "\n";
+    echo "\nround $t: ", serialize([Log::$seen, P::$count, P::$list, P::$text, spl_object_id(new stdClass)]), "\n";
     Log::$seen = [];
-    if ($t % 4 == 0) { P::$list = [1, 2, $t]; P::$text = "t$t"; P::$count = 0; }
+    if ($t % 4 == 0) { P::$list = [1, 2, $t]; P::$text = "t$t"; P::$count = 0; P::$any = null; }
 }
 function meddle() { $GLOBALS['i0'] = 0.5; $GLOBALS['a0'] = [9, 9, 9]; $GLOBALS['s0'] = 'm'; P::$list = [7, 7, 7]; P::$text = 'm'; P::$any = null; return 1; }
 set_error_handler(function ($level, $message, $file, $line) {

@@ -34,10 +34,10 @@ func (n *tally) output(source string, settings ...string) string {
 	if *binary != "" {
 		return runBinary(source, settings)
 	}
-	out, counts := run(source, settings...)
-	if counts != nil {
-		n.optimized += counts.Optimized.Load()
-		n.deoptimized += counts.Deoptimizations.Load()
+	out, compiler := run(source, settings...)
+	if compiler != nil {
+		n.optimized += compiler.Counts.Optimized.Load()
+		n.deoptimized += compiler.Counts.Deoptimizations.Load()
 	}
 	return out
 }
@@ -75,7 +75,7 @@ func (n *tally) compare(t *testing.T, seed uint64) {
 	if !ok {
 		return
 	}
-	if !strings.Contains(want, "\n1 [") {
+	if !strings.Contains(want, "\nround 1:") {
 		t.Fatalf("the program does not run:\n%s", want)
 	}
 	n.compared++

@@ -16,9 +16,9 @@ func needJIT(t *testing.T) {
 	}
 }
 
-// run gives all that a script and the JIT print, and what the JIT did, if there is one.
+// run gives all that a script and the JIT print, and the JIT, if there is one.
 // Settings are NAME=value.
-func run(source string, settings ...string) (string, *jit.Counts) {
+func run(source string, settings ...string) (string, *jit.Compiler) {
 	var out strings.Builder
 	e := &vm.Engine{Extensions: ext.All, Loader: ext.NewLoader(), Settings: map[string]string{"fatal_error_backtraces": "0", "log_errors": "0", "html_errors": "0"}}
 	for _, setting := range settings {
@@ -30,8 +30,6 @@ func run(source string, settings ...string) (string, *jit.Counts) {
 	defer m.Close()
 	m.RunFile("script.php", source)
 	m.Shutdown()
-	if c, ok := e.Tier.(*jit.Compiler); ok {
-		return out.String(), &c.Counts
-	}
-	return out.String(), nil
+	compiler, _ := e.Tier.(*jit.Compiler)
+	return out.String(), compiler
 }

@@ -37,6 +37,7 @@ type Options struct {
 	Eager  bool      // inline however rare the call
 	Verify bool      // check both IRs after every pass
 	Dump   io.Writer // for both IRs, or nil
+	Passes io.Writer // for the HIR after each pass, or nil
 
 	// Fuse, if not nil, is counted down at each guard, and fails it when negative.
 	Fuse *atomic.Int64
@@ -64,13 +65,8 @@ func Compile(o Options) (*Code, error) {
 	if err != nil {
 		return nil, err
 	}
-	var after func(string) error
-	if o.Verify {
-		after = func(string) error { return b.g.Verify() }
-		err = after("")
-	}
-	if err == nil {
-		err = b.g.Optimize(after)
+	if err = b.after("build"); err == nil {
+		err = b.g.Optimize(b.after)
 	}
 	if o.Dump != nil {
 		fmt.Fprint(o.Dump, b.g)
@@ -98,6 +94,16 @@ func Compile(o Options) (*Code, error) {
 		return nil, err
 	}
 	return &Code{Name: b.g.Name, Entry: code.Entry, Size: code.Size, Exits: b.exits}, nil
+}
+
+func (b *builder) after(pass string) error {
+	if b.Passes != nil {
+		fmt.Fprintf(b.Passes, "after %s: %v", pass, b.g)
+	}
+	if b.Verify {
+		return b.g.Verify()
+	}
+	return nil
 }
 
 // plan is what the attempts at a region have learnt.
