@@ -288,8 +288,9 @@ func opAssignDim(vm *VM, f *Frame, in *instr) Status {
 			stored = vm.abortedWrite()
 		}
 	}
-	stored.Retain()
-	defer vm.Release(stored)
+	if in.Dst != 0 {
+		defer vm.Release(stored.Retain())
+	}
 	vm.drop(f, in.B)
 	return vm.finishWrite(f, in, stored, old, late)
 }

@@ -74,7 +74,8 @@ func opAssignStatic(vm *VM, f *Frame, in *instr) Status {
 		vm.Release(v)
 		return Threw
 	}
-	return vm.give(f, in, vm.storeIn(slot, v, f.strict()))
+	stored, old := vm.assign(slot, v, f.strict())
+	return vm.give(f, in, vm.replaced(in, stored, old))
 }
 
 func opUpdateStatic(vm *VM, f *Frame, in *instr) Status {

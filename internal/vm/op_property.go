@@ -150,18 +150,27 @@ func opIssetProp(vm *VM, f *Frame, in *instr) Status {
 
 func opAssignProp(vm *VM, f *Frame, in *instr) Status {
 	if slot := dynamicSlot(f, in, true); slot != nil && !f.peek(in.C).IsUndef() {
-		return vm.finishPropWrite(f, in, value.Null, vm.storeIn(slot, vm.take(f, in.C), false))
+		stored, old := vm.assign(slot, vm.take(f, in.C), false)
+		return vm.finishWrite(f, in, stored, old, false)
 	}
 	target := vm.objectOperand(f, in, false).Retain()
-	v := vm.take(f, in.C)
+	v, old := vm.take(f, in.C), value.Null // the old value goes last, as its destructor may free the others
 	result := vm.onProperty(f, in, target, func(o *Object, name *String) Value {
 		if slot, m := vm.plainSlot(f, in, o); slot != nil && slot.Is(m.Overwrite) && (v.Is(m.Accept) || vm.Accepts(m.Prop.Check, v, nil)) {
+			old = slot.Deref().Retain()
 			return vm.storeIn(slot, v.Retain(), false)
+		}
+		if p, _ := vm.lookUpProperty(ClassOf(o), name, f.Func().Scope); p != nil && p.Index >= 0 && !p.Hooked() {
+			old = o.Slot(p.Index).Deref().Retain()
 		}
 		return vm.writeProperty(o, name, f.Func().Scope, v, f.strict())
 	}, vm.notAnObject("assign", target))
 	vm.Release(v)
-	return vm.finishPropWrite(f, in, target, result)
+	vm.Release(target)
+	if in.Dst == 0 && !result.IsUndef() {
+		vm.Store(&result, value.Null)
+	}
+	return vm.finishPropWrite(f, in, old, result)
 }
 
 func (vm *VM) finishPropWrite(f *Frame, in *instr, target, result Value) Status {

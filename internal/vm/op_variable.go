@@ -17,13 +17,20 @@ func (vm *VM) takeStored(f *Frame, in *instr) (v Value, late bool) {
 	return vm.takeOptional(f, in.C), false
 }
 
-// finishWrite ends a write through the place A, given what assign returned.
-func (vm *VM) finishWrite(f *Frame, in *instr, stored, old Value, late bool) Status {
-	if in.Dst == 0 {
-		stored = value.Null // the old value's destructor may free it
+// replaced takes what assign returned, and gives the instruction's result. It holds
+// no unused result, because the old value's destructor may free the new one.
+func (vm *VM) replaced(in *instr, stored, old Value) Value {
+	if in.Dst == 0 && !stored.IsUndef() {
+		stored = value.Null
 	}
 	stored.Retain()
 	vm.Release(old)
+	return stored
+}
+
+// finishWrite ends a write through the place A, given what assign returned.
+func (vm *VM) finishWrite(f *Frame, in *instr, stored, old Value, late bool) Status {
+	stored = vm.replaced(in, stored, old)
 	if late {
 		vm.warnUndefined(f, in.C)
 	}

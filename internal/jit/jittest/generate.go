@@ -17,6 +17,7 @@ type generator struct {
 	rules    grammar // this program's share of the productions
 	breadth  int     // variables of each type
 	late     int     // percent of expressions and statements that change late
+	nesting  int     // of expressions
 	callable int     // functions declared so far
 	unique   int
 	loops    int // around the current statement
@@ -27,9 +28,12 @@ type generator struct {
 
 // Generate gives the program for a seed.
 func Generate(seed uint64) *Program {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 1)), rules: grammar{}}
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 1)), rules: grammar{}, nesting: 2}
 	g.breadth, g.late = 1+g.IntN(3), []int{0, 2, 5, 12}[g.IntN(4)]
 	g.chooseRules()
+	if g.IntN(2) == 0 {
+		g.focus()
+	}
 	p := &Program{}
 	for range 1 + g.IntN(4) {
 		p.root.parts = append(p.root.parts, g.function())
@@ -53,6 +57,17 @@ func (g *generator) chooseRules() {
 	}
 	g.keep("block", strings.Split(strings.TrimSpace(blocks), "\n"), 3)
 	g.keep("change", strings.Split(strings.TrimSpace(changes), "\n"), 3)
+}
+
+// focus keeps a handful of statements and makes their expressions simple, so that
+// the same few variables meet in every order.
+func (g *generator) focus() {
+	g.breadth, g.nesting = min(g.breadth, 2), 1
+	for _, symbol := range [...]string{"statement", "block"} {
+		list := g.rules[symbol]
+		g.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
+		g.rules[symbol] = list[:min(2+g.IntN(8), len(list))]
+	}
 }
 
 func (g *generator) keep(symbol string, productions []string, oneIn int) {
@@ -105,7 +120,7 @@ func (g *generator) symbol(name string, depth int) string {
 	return g.expand(g.pick(g.rules[name]...), depth-1)
 }
 
-func (g *generator) line(text string) *node { return &node{text: g.expand(text, 1+g.IntN(2))} }
+func (g *generator) line(text string) *node { return &node{text: g.expand(text, 1+g.IntN(g.nesting))} }
 
 func (g *generator) statement(depth int) *node {
 	switch n := g.IntN(100); {

@@ -57,6 +57,9 @@ set_error_handler(function ($level, $message, $file, $line) {
 function base($t, $a, $o, $s = '', $i0 = 0) { return $a[0] + $o->i + $i0; }
 function fail($t) { throw new Exception("fail $t"); }
 function return_or_throw($i) { if ($i % 11 == 10) fail($i); }
+function as_text($o) { return is_scalar($o->m) ? $o->m . '!' : ''; }
+function as_key($o, $h) { return is_scalar($o->m) ? $h[$o->m] ?? 0 : 0; }
+function as_number($o, $i) { return is_numeric($o->m) && $o->m > 1 ? [$i % $o->m, $i >> $o->m] : 0; }
 function same($v) { return $v; }
 function second($a, $b) { return $b; }
 function drop($a, $b) {}
