@@ -78,6 +78,9 @@ func (a *Allocator) chunkOf(addr uintptr) (*chunk, int) {
 
 func (a *Allocator) allocSpans(n, request int) uintptr {
 	if span := a.findSpans(n); span != 0 {
+		if a.Owner != nil {
+			a.Owner.Grew()
+		}
 		return span
 	}
 	if !a.fits(chunkSize) {

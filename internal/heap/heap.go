@@ -47,7 +47,7 @@ type Owner interface {
 	// Exhausted reports that a request cannot be met, because of the limit or,
 	// with system set, of the operating system. It does not return.
 	Exhausted(request int, system bool)
-	// Grew is called, in mid-allocation, when the allocator takes fresh memory.
+	// Grew is called, in mid-allocation, when the free lists do not suffice.
 	Grew()
 }
 

@@ -119,7 +119,7 @@ func (p *parser) fail(token, expecting string) {
 // unexpected fails at the next byte.
 func (p *parser) unexpected(expecting string) {
 	switch c := p.peek(); {
-	case c == 0 || c == '\'':
+	case c == '\'':
 		p.fail("end of file", expecting)
 	case p.atLineEnd():
 		p.until("\n\r")

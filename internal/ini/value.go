@@ -75,7 +75,7 @@ func (p *parser) expression() Value {
 	return v
 }
 
-func result(n int32) Value { return Value{Text: strconv.Itoa(int(n))} }
+func result(n int32) Value { return Value{Number, strconv.Itoa(int(n))} }
 
 func (v Value) int() int32 {
 	text := trim(v.Text)

@@ -24,6 +24,7 @@ type collector struct {
 	disabled bool
 	refills  int // IDRefills, when last looked at
 	nextUsed int // the memory in use that starts a run
+	step     int // its distance from the last run
 	backoff  int // how many times what is live may be added before then, less one
 }
 
@@ -54,12 +55,16 @@ func (vm *VM) scheduleCollection(g value.Garbage) {
 	if vm.Limit != 0 {
 		step = min(step, (vm.Limit-vm.Used)/2)
 	}
-	gc.nextUsed = vm.Used + step
+	gc.nextUsed, gc.step = vm.Used+step, step
 }
 
 func (vm *VM) collectOnRequest() {
-	if vm.CollectCycles() > 0 {
-		vm.HoldBackIDs()
+	late := vm.Used > vm.gc.nextUsed+vm.gc.step/2
+	if vm.CollectCycles() == 0 {
+		return
+	}
+	if vm.HoldBackIDs(); late { // long free lists hid the growth, and would again
+		vm.Compact()
 	}
 }
 

@@ -117,6 +117,8 @@ func (vm *VM) Report(d Diagnostic) {
 	if d.Level != EParse && vm.INIBool("fatal_error_backtraces") {
 		trace = vm.Backtrace(vm.cur, TraceOptions{NoArgs: vm.traceWithoutArgs, Limit: maxFatalTrace})
 	}
+	vm.errors.fatal = true
+	vm.cancelDestructors()
 	vm.record(d, trace)
 	panic(fatalError{})
 }

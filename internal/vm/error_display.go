@@ -36,9 +36,7 @@ func (vm *VM) record(d Diagnostic, trace *Array) {
 	vm.ClearLastError()
 	e.last, e.lastTrace = &d, trace
 	if d.Level&EFatal != 0 {
-		e.fatals++
 		vm.life.status = 255
-		vm.cancelDestructors()
 	}
 	if filter := vm.output.Filter; filter != nil && vm.life.restoreLimit != 0 {
 		filter.Discard(vm)

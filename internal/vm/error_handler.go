@@ -19,7 +19,7 @@ type errorState struct {
 
 	last      *Diagnostic
 	lastTrace *Array // of a fatal error
-	fatals    int
+	fatal bool // one has cut frames short
 	starting  bool // the settings are being applied
 }
 
@@ -37,12 +37,14 @@ func (vm *VM) ExceptionHandler() Value { return orNull(vm.errors.onException) }
 // SetErrorHandler installs a callable, or null, over the current handler.
 func (vm *VM) SetErrorHandler(callee Value, levels int64) {
 	e := &vm.errors
+	vm.Reserve(len(e.savedHandler) * 2 * value.Size)
 	e.savedHandler, e.handler = append(e.savedHandler, e.handler), errorHandler{handlerFrom(callee), levels}
 }
 
 // SetExceptionHandler is SetErrorHandler for uncaught exceptions.
 func (vm *VM) SetExceptionHandler(callee Value) {
 	e := &vm.errors
+	vm.Reserve(len(e.savedOnException) * value.Size)
 	e.savedOnException, e.onException = append(e.savedOnException, e.onException), handlerFrom(callee)
 }
 

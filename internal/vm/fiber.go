@@ -285,5 +285,11 @@ func (f *Fiber) Trace(visit func(Value)) {
 	}
 }
 
-// exact reports whether a waiting frame's slots are certain to be up to date.
-func (f *Frame) exact() bool { return !f.Func().Compiled.Load() }
+// exact reports whether a waiting frame's slots are certain to be up to date, and
+// counted: machine code may only lend a builtin its arguments.
+func (f *Frame) exact() bool {
+	if f.Func().Builtin != nil && f.Prev() != nil {
+		f = f.Prev()
+	}
+	return !f.Func().Compiled.Load()
+}

@@ -477,9 +477,14 @@ func (g Generator) Rewind(vm *VM) error {
 
 // destruct runs the finally blocks around the suspension.
 func (g Generator) destruct(vm *VM) {
-	if g.Frame() != nil && g.Has(GenStarted) && !g.Leaf().Has(GenRunning) && vm.Descend() == nil {
-		vm.Store(g.Slot(GenPath), value.Undef)
-		vm.Store(g.Slot(GenDelegate), value.Undef)
+	// One that is still held may be in use by a suspended fiber.
+	inUse := g.Value().RefCount() > 1 && g.Leaf().Has(GenRunning)
+	if g.Frame() == nil || !g.Has(GenStarted) || inUse {
+		return
+	}
+	vm.Store(g.Slot(GenPath), value.Undef)
+	vm.Store(g.Slot(GenDelegate), value.Undef)
+	if g.Frame() != nil && vm.Descend() == nil {
 		g.mark(GenClosing, 0)
 		g.run(vm)
 		vm.Ascend()

@@ -152,7 +152,7 @@ func (vm *VM) runDestructors() {
 	for size := -1; size != vm.globals.Len(); {
 		size = vm.globals.Len()
 		for pos := vm.globals.SeekBack(vm.globals.End()); pos >= 0; pos = vm.globals.SeekBack(pos - 1) {
-			if v := *vm.globals.SlotAt(pos); v.IsObject() && v.RefCount() == 1 && vm.mayDestruct() {
+			if v := *vm.globals.SlotAt(pos); v.IsObject() && v.RefCount() == 1 && !vm.errors.fatal {
 				vm.Release(vm.TakeAt(vm.globals, pos))
 				vm.mustSettle()
 			}
@@ -170,9 +170,6 @@ func (vm *VM) runDestructors() {
 		}
 	}
 }
-
-// mayDestruct is false once a fatal error may have left counts unbalanced.
-func (vm *VM) mayDestruct() bool { return !vm.life.unclean || vm.errors.fatals == 0 }
 
 func (vm *VM) cancelDestructors() {
 	for o := range vm.Objects() {

@@ -115,8 +115,10 @@ func ParseQuantity(text string) (n int64, problem string) {
 		digit := strings.IndexRune("0123456789abcdef", r|0x20)
 		return r >= '0' && digit >= 0 && digit < base
 	})
-	if rest == body {
+	if body == "" || strings.IndexByte("+-"+quantitySpace, body[0]) >= 0 {
 		return 0, invalid(`: no digits after base prefix, interpreting as "0"`)
+	} else if rest == body {
+		return 0, invalid(`: no valid leading digits, interpreting as "0"`)
 	}
 	size, err := strconv.ParseUint(body[:len(body)-len(rest)], base, 64)
 	number := text[:len(strings.TrimRight(text, quantitySpace))-len(strings.TrimLeft(rest, quantitySpace))]

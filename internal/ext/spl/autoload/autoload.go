@@ -12,13 +12,8 @@ import (
 	"github.com/tusker-php/tusker/internal/vm"
 )
 
-type loader struct {
-	callee  *vm.Callable
-	removed bool
-}
-
 type state struct {
-	loaders    []*loader
+	loaders    []*vm.Callable
 	extensions vm.Opt[string]
 }
 
@@ -28,7 +23,7 @@ func (s *state) Close(m *vm.VM) {
 	loaders := s.loaders
 	s.loaders = nil
 	for _, l := range loaders {
-		m.ReleaseCallable(l.callee)
+		m.ReleaseCallable(l)
 	}
 }
 
@@ -39,19 +34,18 @@ func load(m *vm.VM, name *value.String) {
 	s := key.Get(m)
 	for i := 0; i < len(s.loaders); i++ {
 		l := s.loaders[i]
-		if m.Discard(m.Call(l.callee, name.Value())) != nil || m.FindClass(name.View()) != nil {
+		if m.Discard(m.Call(l, name.Value())) != nil || m.FindClass(name.View()) != nil {
 			return
 		}
-		if l.removed {
-			i--
-		} else {
-			i = slices.Index(s.loaders, l)
+		// As in PHP, one that has removed itself makes the next miss its turn.
+		if at := slices.Index(s.loaders, l); at >= 0 {
+			i = at
 		}
 	}
 }
 
 func (s *state) find(c *vm.Callable) int {
-	return slices.IndexFunc(s.loaders, func(l *loader) bool { return l.callee.Same(c) })
+	return slices.IndexFunc(s.loaders, c.Same)
 }
 
 func isFunction(c *vm.Callable, name string) bool {
@@ -77,7 +71,7 @@ func register(m *vm.VM, c *vm.Callable, throw, prepend bool) (bool, error) {
 		if prepend {
 			at = 0
 		}
-		s.loaders = slices.Insert(s.loaders, at, &loader{callee: c.Keep()})
+		s.loaders = slices.Insert(s.loaders, at, c.Keep())
 		m.SetAutoloader(load)
 	}
 	return true, nil
@@ -89,9 +83,6 @@ func unregister(m *vm.VM, c *vm.Callable) bool {
 	if isFunction(c, "spl_autoload_call") {
 		m.Deprecate("Using spl_autoload_call() as a callback for spl_autoload_unregister() is deprecated, to remove all registered autoloaders, " +
 			"call spl_autoload_unregister() for all values returned from spl_autoload_functions()")
-		for _, l := range s.loaders {
-			l.removed = true
-		}
 		s.Close(m)
 		return true
 	}
@@ -100,16 +91,16 @@ func unregister(m *vm.VM, c *vm.Callable) bool {
 		return false
 	}
 	l := s.loaders[i]
-	l.removed, s.loaders = true, slices.Delete(s.loaders, i, i+1)
-	m.ReleaseCallable(l.callee)
+	s.loaders = slices.Delete(s.loaders, i, i+1)
+	m.ReleaseCallable(l)
 	return true
 }
 
 //php:func spl_autoload_functions(): array
 func functions(m *vm.VM) *value.Array {
 	list := m.NewArray(0)
-	for _, l := range key.Get(m).loaders {
-		switch c := l.callee; {
+	for _, c := range key.Get(m).loaders {
+		switch {
 		case c.Closure != nil:
 			m.Append(list, c.Closure.Value().Retain())
 		case c.This != nil && c.Func == vm.ClassOf(c.This).Invoke:

@@ -19,25 +19,21 @@ const (
 
 //php:ini
 var assertSettings = []vm.Setting{
-	deprecatedSwitch("assert.active", "1"), deprecatedSwitch("assert.bail", "0"),
-	deprecatedSwitch("assert.warning", "1"),
+	{Name: "assert.active", Default: "1", Apply: func(m *vm.VM, text string) bool { return deprecate(m, "assert.active", !vm.ParseBool(text)) }},
+	{Name: "assert.bail", Default: "0", Apply: func(m *vm.VM, text string) bool { return deprecate(m, "assert.bail", vm.ParseBool(text)) }},
+	{Name: "assert.warning", Default: "1", Apply: func(m *vm.VM, text string) bool { return deprecate(m, "assert.warning", !vm.ParseBool(text)) }},
 	{Name: "assert.callback", Unset: true, Apply: func(m *vm.VM, text string) bool {
-		if text != "" {
-			m.Deprecate("assert.callback INI setting is deprecated")
-		}
 		m.Store(&assertKey.Get(m).callback, value.Undef)
-		return true
+		return deprecate(m, "assert.callback", text != "")
 	}},
-	deprecatedSwitch("assert.exception", "1"),
+	{Name: "assert.exception", Default: "1", Apply: func(m *vm.VM, text string) bool { return deprecate(m, "assert.exception", !vm.ParseBool(text)) }},
 }
 
-func deprecatedSwitch(name, preset string) vm.Setting {
-	return vm.Setting{Name: name, Default: preset, Apply: func(m *vm.VM, text string) bool {
-		if vm.ParseBool(text) != vm.ParseBool(preset) && m.ActiveName() != "assert_options" {
-			m.Deprecate("%s INI setting is deprecated", name)
-		}
-		return true
-	}}
+func deprecate(m *vm.VM, name string, changed bool) bool {
+	if changed && m.ActiveName() != "assert_options" {
+		m.Deprecate("%s INI setting is deprecated", name)
+	}
+	return true
 }
 
 // assertState holds the callback of assert_options, which outranks the setting.

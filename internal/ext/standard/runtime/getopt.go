@@ -24,18 +24,7 @@ func getopt(m *vm.VM, short string, long *value.Array, restIndex *value.Ref) (*v
 	if err := m.SetRef(restIndex, value.Int(1)); err != nil {
 		return nil, err
 	}
-	argv := vm.Variable(m.Globals(), value.Intern("argv"))
-	if server := m.Superglobal("_SERVER"); server.IsArray() && !server.Arr().GetStr("argv").IsUndef() {
-		argv = server.Arr().GetStr("argv")
-	}
-	if !argv.IsArray() {
-		return nil, nil
-	}
-	defer m.Release(argv.Retain())
-	p := &optionParser{m: m, short: optionSpecs{}, long: optionSpecs{}, next: 1, found: m.NewMap(0)}
-	for arg := range argv.Arr().Values() {
-		p.args = append(p.args, m.GoString(arg))
-	}
+	p := &optionParser{m: m, short: optionSpecs{}, long: optionSpecs{}, args: m.Config.Args, next: 1, found: m.NewMap(0)}
 	for short != "" && (isDigit(short[0]) || isLetter(short[0])) {
 		rest := strings.TrimPrefix(strings.TrimPrefix(short[1:], ":"), ":")
 		p.short[short[:1]], short = len(short)-1-len(rest), rest

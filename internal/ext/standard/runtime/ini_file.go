@@ -93,7 +93,6 @@ func iniValue(m *vm.VM, v ini.Value, typed bool) value.Value {
 		return value.Null
 	case v.Kind != ini.Number:
 		return value.Bool(v.Kind == ini.True)
-	case len(v.Text) > 1 && v.Text[0] == '0' && !strings.Contains(v.Text, ".") || v.Text == "-0":
 	default:
 		if n, _ := value.ParseNumber(v.Text); n.IsInt() || strings.Contains(v.Text, ".") {
 			return n
