@@ -7,7 +7,8 @@ $peek = function ($prefix = '') { static $calls = 0; return $prefix . $this->ite
 echo $peek->call(new Box), $peek->call(new Box, prefix: ' '), Closure::bind($peek, new Box, Box::class)(' '), "\n";
 try { $peek->bindTo(new Box)(); } catch (Error $e) { echo $e->getMessage(), "\n"; }
 var_dump((static fn() => 1)->bindTo(new Box), strlen(...)->bindTo(null, Box::class), (new Box)->size(...)->bindTo(null));
-var_dump(strlen(...) == Closure::fromCallable('strlen'), Box::make(...) == strlen(...), Box::make(...));
+var_dump(strlen(...) == Closure::fromCallable('strlen'), Box::make(...) == strlen(...));
+print_r(Box::make(...));
 echo (fn($n) => $n ? $n * Closure::getCurrent()($n - 1) : 1)(5), "\n";
 foreach (['A', 'B'] as $name) echo (eval("return new class { const NAME = '$name'; };"))::NAME;
 --EXPECTF--
@@ -24,9 +25,9 @@ NULL
 NULL
 bool(true)
 bool(false)
-object(Closure)#2 (1) {
-  ["function"]=>
-  string(9) "Box::make"
-}
+Closure Object
+(
+    [function] => Box::make
+)
 120
 AB

@@ -64,7 +64,7 @@ func register(m *vm.VM, c *vm.Callable, throw, prepend bool) (bool, error) {
 		return false, m.Throw("Error", "Call to undefined function spl_autoload()")
 	}
 	if isFunction(c, "spl_autoload_call") {
-		return false, m.ValueError(1, "must not be the spl_autoload_call function")
+		return false, m.ValueError(1, "must not be the spl_autoload_call() function")
 	}
 	if s := key.Get(m); s.find(c) < 0 {
 		at := len(s.loaders)
