@@ -7,6 +7,7 @@ require (
 	github.com/klauspost/compress v1.20.5
 	golang.org/x/arch v0.33.0
 	golang.org/x/crypto v0.60.0
+	golang.org/x/net v0.64.0
 	golang.org/x/sys v0.50.0
 	golang.org/x/text v0.44.0
 	modernc.org/libc v1.80.1

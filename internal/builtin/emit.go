@@ -11,7 +11,11 @@ import (
 func (x *extension) emit() ([]byte, error) {
 	var out, glue bytes.Buffer
 	g := &glueWriter{out: &glue, names: map[string]string{}}
-	fmt.Fprintf(&out, "// Extension is what this package declares to PHP.\nvar Extension = vm.Extension{\nName: %q,\nFuncs: []vm.Builtin{\n", x.name)
+	fmt.Fprintf(&out, "// Extension is what this package declares to PHP.\nvar Extension = vm.Extension{\nName: %q,\n", x.name)
+	if x.partial {
+		out.WriteString("Partial: true,\n")
+	}
+	out.WriteString("Funcs: []vm.Builtin{\n")
 	for _, f := range sortedBy(x.funcs, func(f *function) string { return strings.ToLower(f.decl.Name) }) {
 		fmt.Fprintf(&out, "{Name: %q, Source: %q%s},\n", strings.ToLower(f.decl.Name), f.text(), g.fields(f))
 	}

@@ -16,6 +16,7 @@ import (
 // extension is what one package declares.
 type extension struct {
 	pkg, name string
+	partial   bool
 	build     string // the build constraint of the file with the package comment
 	funcs     []*function
 	methods   []*function
@@ -111,7 +112,8 @@ func (x *extension) declare(file *ast.File, list []directive, owner ast.Decl, wh
 	for _, d := range list {
 		switch d.verb {
 		case "extension":
-			x.pkg, x.name = file.Name.Name, d.text
+			x.pkg = file.Name.Name
+			x.name, x.partial = strings.CutSuffix(d.text, " partial")
 		case "func":
 			err = x.addFunction(&function{source: withKeyword(d.text), body: body, traits: traits, where: where})
 		case "alias":

@@ -12,6 +12,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/gmp"
 	"github.com/tusker-php/tusker/internal/ext/hash"
 	"github.com/tusker-php/tusker/internal/ext/iconv"
+	"github.com/tusker-php/tusker/internal/ext/intl"
 	"github.com/tusker-php/tusker/internal/ext/iterator"
 	"github.com/tusker-php/tusker/internal/ext/json"
 	"github.com/tusker-php/tusker/internal/ext/libxml"
@@ -35,7 +36,9 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/standard/array"
 	"github.com/tusker-php/tusker/internal/ext/standard/file"
 	"github.com/tusker-php/tusker/internal/ext/standard/format"
+	"github.com/tusker-php/tusker/internal/ext/standard/host"
 	"github.com/tusker-php/tusker/internal/ext/standard/html"
+	"github.com/tusker-php/tusker/internal/ext/standard/image"
 	"github.com/tusker-php/tusker/internal/ext/standard/math"
 	"github.com/tusker-php/tusker/internal/ext/standard/output"
 	"github.com/tusker-php/tusker/internal/ext/standard/password"
@@ -102,6 +105,9 @@ var All = []*vm.Extension{
 	&bcmath.Extension,
 	&gmp.Extension,
 	&calendar.Extension,
+	&host.Extension,
+	&image.Extension,
+	&intl.Extension,
 	&iterator.Extension,
 	&date.Extension,
 	&mbstring.Extension,

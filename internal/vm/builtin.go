@@ -21,6 +21,9 @@ type Extension struct {
 	Classes  []BuiltinClass // sorted by Key
 	Consts   []BuiltinConst // sorted by Name
 	Settings [][]Setting
+	// Partial marks a part of a PHP extension. Its declarations exist, but it does not
+	// count as loaded, because libraries would then expect the rest.
+	Partial bool
 }
 
 // Builtin is a function or method with a Go body.

@@ -17,6 +17,7 @@ type Engine struct {
 	Tier       Tier              // nil for the interpreter alone; set before the first VM
 	Settings   map[string]string // from php.ini and -d; read-only once a VM exists
 	Files      ConfigFiles
+	LogTime    func(vm *VM) string // optional: the time for a log, in the script's zone
 
 	mu        sync.Mutex
 	nextSlot  atomic.Int32

@@ -98,7 +98,7 @@ func (vm *VM) Log(line string) {
 		if file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, os.FileMode(mode)); err == nil {
 			defer file.Close()
 			vm.FlushOutput() // the file may be the standard output
-			_, _ = file.WriteString("[" + vm.logTime() + "] " + line + "\n")
+			_, _ = file.WriteString("[" + vm.LogTime() + "] " + line + "\n")
 			return
 		}
 	}
@@ -108,12 +108,12 @@ func (vm *VM) Log(line string) {
 // LogToHost writes a line to the host's log.
 func (vm *VM) LogToHost(line string) { vm.printToStderr(line + "\n") }
 
-func (vm *VM) logTime() string {
-	zone, err := time.LoadLocation(vm.INI("date.timezone"))
-	if err != nil {
-		zone = time.UTC
+// LogTime is the date that starts a line in a log file.
+func (vm *VM) LogTime() string {
+	if stamp := vm.Engine.LogTime; stamp != nil {
+		return stamp(vm)
 	}
-	return time.Now().In(zone).Format("02-Jan-2006 15:04:05 ") + zone.String()
+	return time.Now().UTC().Format("02-Jan-2006 15:04:05 UTC")
 }
 
 // settleException gives a pending exception to the script's handler, or reports

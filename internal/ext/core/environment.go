@@ -141,7 +141,7 @@ func getResources(m *vm.VM, kind vm.Opt[string]) (*value.Array, error) {
 // ExtensionNames lists the extensions, each once.
 func ExtensionNames(e *vm.Engine) (names []string) {
 	for _, x := range e.Extensions {
-		if !slices.Contains(names, x.Name) {
+		if !x.Partial && !slices.Contains(names, x.Name) {
 			names = append(names, x.Name)
 		}
 	}
@@ -161,7 +161,7 @@ func getLoadedExtensions(m *vm.VM, zendOnly bool) *value.Array {
 
 // HasExtension reports whether the extension of that name, in any case, is built in.
 func HasExtension(e *vm.Engine, name string) bool {
-	return slices.ContainsFunc(e.Extensions, func(x *vm.Extension) bool { return vm.EqualFold(x.Name, name) })
+	return slices.ContainsFunc(e.Extensions, func(x *vm.Extension) bool { return !x.Partial && vm.EqualFold(x.Name, name) })
 }
 
 //php:func extension_loaded(string $extension): bool

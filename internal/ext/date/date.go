@@ -155,6 +155,13 @@ func DefaultZone(m *vm.VM) civil.TimeZone {
 // Local reads an instant in the default zone.
 func Local(m *vm.VM, unix int64) civil.Time { return civil.At(unix, 0, DefaultZone(m)) }
 
+// LogTime writes the present time as log files have it.
+func LogTime(m *vm.VM) string {
+	text := date(m, "d-M-Y H:i:s e", vm.Opt[int64]{})
+	defer m.ReleaseString(text)
+	return text.String()
+}
+
 func orNow(timestamp vm.Opt[int64]) int64 {
 	if timestamp.Set {
 		return timestamp.Val

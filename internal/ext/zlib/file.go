@@ -57,15 +57,6 @@ type gzipFile struct {
 	at       int64
 }
 
-type streamReader struct{ *stream.Stream }
-
-func (r streamReader) Read(p []byte) (int, error) {
-	if n := r.Stream.Read(p); n > 0 {
-		return n, nil
-	}
-	return 0, io.EOF
-}
-
 func (*gzipFile) Kind() string { return "ZLIB" }
 
 func (f *gzipFile) Read(s *stream.Stream, p []byte) int {
@@ -73,7 +64,7 @@ func (f *gzipFile) Read(s *stream.Stream, p []byte) int {
 		return -1
 	}
 	if f.reader == nil {
-		raw := bufio.NewReader(streamReader{f.inner})
+		raw := bufio.NewReader(stream.IO{Stream: f.inner})
 		f.reader = raw
 		if magic, _ := raw.Peek(2); string(magic) == "\x1f\x8b" {
 			r, err := gzip.NewReader(raw)

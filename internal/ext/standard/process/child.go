@@ -183,7 +183,7 @@ func (p *plumbing) redirect(target value.Value) (int, error) {
 	if target.IsUndef() {
 		return -1, p.m.Throw("ValueError", "Missing redirection target")
 	} else if !target.IsInt() {
-		return -1, p.m.Throw("TypeError", "Redirection target must be of type int, %s given", vm.ValueName(target))
+		return -1, p.m.Throw("ValueError", "Redirection target must be of type int, %s given", vm.ValueName(target))
 	}
 	n := int(target.Int())
 	if i := slices.IndexFunc(p.channels, func(c channel) bool { return c.index == n }); i >= 0 {

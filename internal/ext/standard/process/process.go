@@ -121,6 +121,23 @@ func popen(m *vm.VM, line vm.Path, mode string) (value.Value, error) {
 	return s.Handle(), nil
 }
 
+// Feed runs a shell command with input, and gives its exit status. The
+// arguments are escaped as by escapeshellcmd.
+func Feed(m *vm.VM, line, arguments, input string) (int, error) {
+	arguments, err := escapeCommand(m, arguments)
+	if err != nil {
+		return 0, err
+	}
+	s, f, err := openPipe(m, strings.TrimSpace(line+" "+arguments), "w")
+	if err != nil {
+		return 0, err
+	}
+	s.Flags |= stream.Quiet
+	s.Write(input)
+	s.Release()
+	return f.Status, nil
+}
+
 //php:func pclose($handle): int
 func pclose(m *vm.VM, r *value.Resource) (int, error) {
 	s, err := stream.Arg(m, r, 1)

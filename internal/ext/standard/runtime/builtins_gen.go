@@ -52,6 +52,7 @@ var Extension = vm.Extension{
 		{Name: "php_ini_scanned_files", Source: "function php_ini_scanned_files(): string|false {}", Impl: glue_php_ini_scanned_files},
 		{Name: "php_sapi_name", Source: "function php_sapi_name(): string|false {}", Impl: glue_php_sapi_name},
 		{Name: "php_uname", Source: "function php_uname(string $mode = \"a\"): string {}", Impl: glue_php_uname},
+		{Name: "phpcredits", Source: "function phpcredits(int $flags = CREDITS_ALL): true {}", Impl: glue_phpcredits},
 		{Name: "phpinfo", Source: "function phpinfo(int $flags = INFO_ALL): true {}", Impl: glue_phpinfo},
 		{Name: "phpversion", Source: "function phpversion(?string $extension = null): string|false {}", Impl: glue_phpversion},
 		{Name: "putenv", Source: "function putenv(string $assignment): bool {}", Impl: glue_putenv},
@@ -60,6 +61,7 @@ var Extension = vm.Extension{
 		{Name: "set_include_path", Source: "function set_include_path(string $include_path): string|false {}", Impl: glue_set_include_path},
 		{Name: "set_time_limit", Source: "function set_time_limit(int $seconds): bool {}", Impl: glue_set_time_limit},
 		{Name: "sleep", Source: "function sleep(int $seconds): int {}", Impl: glue_sleep},
+		{Name: "strptime", Source: "#[Deprecated(since: \"8.2\", message: \"use date_parse_from_format() (for locale-independent parsing), or IntlDateFormatter::parse() (for locale-dependent parsing) instead\")] function strptime(string $timestamp, string $format): array|false {}", Impl: glue_strptime},
 		{Name: "sys_getloadavg", Source: "function sys_getloadavg(): array|false {}", Impl: glue_sys_getloadavg},
 		{Name: "time_nanosleep", Source: "function time_nanosleep(int $seconds, int $nanoseconds): array|bool {}", Impl: glue_time_nanosleep},
 		{Name: "time_sleep_until", Source: "function time_sleep_until(float $timestamp): bool {}", Impl: glue_time_sleep_until},
@@ -80,6 +82,14 @@ var Extension = vm.Extension{
 		{Name: "ASSERT_CALLBACK", Tag: value.TagInt, Int: int64(ASSERT_CALLBACK), Deprecated: "since 8.3, as assert_options() is deprecated"},
 		{Name: "ASSERT_EXCEPTION", Tag: value.TagInt, Int: int64(ASSERT_EXCEPTION), Deprecated: "since 8.3, as assert_options() is deprecated"},
 		{Name: "ASSERT_WARNING", Tag: value.TagInt, Int: int64(ASSERT_WARNING), Deprecated: "since 8.3, as assert_options() is deprecated"},
+		{Name: "CREDITS_ALL", Tag: value.TagInt, Int: int64(CREDITS_ALL)},
+		{Name: "CREDITS_DOCS", Tag: value.TagInt, Int: int64(CREDITS_DOCS)},
+		{Name: "CREDITS_FULLPAGE", Tag: value.TagInt, Int: int64(CREDITS_FULLPAGE)},
+		{Name: "CREDITS_GENERAL", Tag: value.TagInt, Int: int64(CREDITS_GENERAL)},
+		{Name: "CREDITS_GROUP", Tag: value.TagInt, Int: int64(CREDITS_GROUP)},
+		{Name: "CREDITS_MODULES", Tag: value.TagInt, Int: int64(CREDITS_MODULES)},
+		{Name: "CREDITS_QA", Tag: value.TagInt, Int: int64(CREDITS_QA)},
+		{Name: "CREDITS_SAPI", Tag: value.TagInt, Int: int64(CREDITS_SAPI)},
 		{Name: "INFO_ALL", Tag: value.TagInt, Int: int64(INFO_ALL)},
 		{Name: "INFO_CONFIGURATION", Tag: value.TagInt, Int: int64(INFO_CONFIGURATION)},
 		{Name: "INFO_CREDITS", Tag: value.TagInt, Int: int64(INFO_CREDITS)},
@@ -318,6 +328,11 @@ func glue_php_uname(m *vm.VM, f *vm.Frame) value.Value {
 	return m.Finish(m.Str(r), err)
 }
 
+func glue_phpcredits(m *vm.VM, f *vm.Frame) value.Value {
+	printCredits(m, f.Slot(0).Int())
+	return value.True
+}
+
 func glue_phpinfo(m *vm.VM, f *vm.Frame) value.Value {
 	Info(m, f.Slot(0).Int())
 	return value.True
@@ -372,6 +387,11 @@ func glue_set_time_limit(m *vm.VM, f *vm.Frame) value.Value {
 func glue_sleep(m *vm.VM, f *vm.Frame) value.Value {
 	r, err := sleep(m, f.Slot(0).Int())
 	return m.Finish(value.Int(r), err)
+}
+
+func glue_strptime(m *vm.VM, f *vm.Frame) value.Value {
+	r := strptime(m, f.Slot(0).View(), f.Slot(1).View())
+	return vm.OrElse(r, value.TagArray, value.False)
 }
 
 func glue_sys_getloadavg(m *vm.VM, f *vm.Frame) value.Value {

@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"github.com/tusker-php/tusker/internal/ext/standard/host"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -26,11 +27,10 @@ func errorGetLast(m *vm.VM) *value.Array {
 func errorClearLast(m *vm.VM) { m.ClearLastError() }
 
 //php:func error_log(string $message, int $message_type = 0, ?string $destination = null, ?string $additional_headers = null): bool
-func errorLog(m *vm.VM, message string, kind int64, destination vm.Opt[vm.Path], _ vm.Opt[string]) (bool, error) {
+func errorLog(m *vm.VM, message string, kind int64, destination vm.Opt[vm.Path], headers vm.Opt[string]) (bool, error) {
 	switch kind {
 	case 1:
-		m.Warn("Sending mail is not supported")
-		return false, nil
+		return host.Send(m, destination.Val, "PHP error_log message", message, headers.Val, "")
 	case 2:
 		return false, m.Throw("ValueError", "TCP/IP option is not available for error logging")
 	case 3:

@@ -53,12 +53,35 @@ func Info(m *vm.VM, flags int64) {
 	if flags&INFO_VARIABLES != 0 {
 		writeVariables(m, &out)
 	}
-	if m.Config.SAPI == "cli" {
-		m.Echo(out.String())
-	} else {
-		m.Echo("<pre>" + html.EscapeString(out.String()) + "</pre>")
+	if flags&INFO_CREDITS != 0 {
+		out.WriteString(infoRule + credits)
 	}
+	echoReport(m, out.String())
 }
+
+func echoReport(m *vm.VM, text string) {
+	if m.Config.SAPI != "cli" {
+		text = "<pre>" + html.EscapeString(text) + "</pre>"
+	}
+	m.Echo(text)
+}
+
+//php:const int
+const (
+	CREDITS_GROUP = 1 << iota
+	CREDITS_GENERAL
+	CREDITS_SAPI
+	CREDITS_MODULES
+	CREDITS_DOCS
+	CREDITS_FULLPAGE
+	CREDITS_QA
+	CREDITS_ALL = 1<<32 - 1
+)
+
+const credits = "PHP Credits\n\ntusker is an independent implementation of PHP. The language's authors are listed at https://www.php.net/credits.php\n"
+
+//php:func phpcredits(int $flags = CREDITS_ALL): true
+func printCredits(m *vm.VM, _ int64) { echoReport(m, credits) }
 
 // SortedExtensions lists the extensions by name.
 func SortedExtensions(e *vm.Engine) []string {
