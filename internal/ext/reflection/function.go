@@ -36,9 +36,10 @@ func closureFunc(closure *value.Object) *vm.Func {
 	if !target.Func.IsTrampoline() {
 		return target.Func
 	}
-	decl := *target.Func.Decl
-	decl.Params = []bytecode.Parameter{{Name: "arguments", Flags: bytecode.Variadic, Type: &bytecode.Type{Tags: value.TagAny}}}
-	decl.Attributes = target.Func.Prototype.Decl.Attributes
+	decl := bytecode.Function{
+		Unit: target.Func.Decl.Unit, Flags: target.Func.Flags, Attributes: target.Func.Prototype.Decl.Attributes,
+		Params: []bytecode.Parameter{{Name: "arguments", Flags: bytecode.Variadic, Type: &bytecode.Type{Tags: value.TagAny}}},
+	}
 	return &vm.Func{Decl: &decl, Name: value.Intern(target.Name()), Flags: target.Func.Flags, Scope: target.Func.Scope}
 }
 
