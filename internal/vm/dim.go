@@ -265,7 +265,8 @@ func (vm *VM) abortedWrite() Value { return vm.Finish(value.Null, vm.Err()) }
 
 func opAssignDim(vm *VM, f *Frame, in *instr) Status {
 	v, late := vm.takeStored(f, in)
-	stored, old := value.Undef, v
+	var stored Value
+	old := v
 	switch place := vm.container(f, in, bytecode.Write); {
 	case place.Deref().IsObject():
 		o := place.Deref().Obj()
