@@ -53,6 +53,7 @@ var Extension = vm.Extension{
 		{Name: "mb_regex_set_options", Source: "function mb_regex_set_options(?string $options = null): string {}", Impl: glue_mb_regex_set_options},
 		{Name: "mb_rtrim", Source: "function mb_rtrim(string $string, ?string $characters = null, ?string $encoding = null): string {}", Impl: glue_mb_rtrim},
 		{Name: "mb_scrub", Source: "function mb_scrub(string $string, ?string $encoding = null): string {}", Impl: glue_mb_scrub},
+		{Name: "mb_send_mail", Source: "function mb_send_mail(string $to, string $subject, string $message, array|string $additional_headers = [], ?string $additional_params = null): bool {}", Impl: glue_mb_send_mail},
 		{Name: "mb_split", Source: "function mb_split(string $pattern, string $string, int $limit = -1): array|false {}", Impl: glue_mb_split},
 		{Name: "mb_str_pad", Source: "function mb_str_pad(string $string, int $length, string $pad_string = \" \", int $pad_type = STR_PAD_RIGHT, ?string $encoding = null): string {}", Impl: glue_mb_str_pad},
 		{Name: "mb_str_split", Source: "function mb_str_split(string $string, int $length = 1, ?string $encoding = null): array {}", Impl: glue_mb_str_split},
@@ -304,6 +305,20 @@ func glue_mb_rtrim(m *vm.VM, f *vm.Frame) value.Value {
 func glue_mb_scrub(m *vm.VM, f *vm.Frame) value.Value {
 	r, err := scrub(m, vm.OrNil[value.String](*f.Slot(0), value.TagString), vm.OptOf(*f.Slot(1), value.Value.View))
 	return m.Finish(vm.OrElse(r, value.TagString, value.Null), err)
+}
+
+func glue_mb_send_mail(m *vm.VM, f *vm.Frame) value.Value {
+	if !m.PathArg(f, 0) {
+		return value.Undef
+	}
+	if !m.PathArg(f, 1) {
+		return value.Undef
+	}
+	if !m.PathArg(f, 2) {
+		return value.Undef
+	}
+	r, err := sendMail(m, f.Slot(0).View(), f.Slot(1).View(), f.Slot(2).View(), *f.Slot(3), vm.OptOf(*f.Slot(4), value.Value.View))
+	return m.Finish(value.Bool(r), err)
 }
 
 func glue_mb_split(m *vm.VM, f *vm.Frame) value.Value {

@@ -121,15 +121,22 @@ func endsHeader(headers string) bool {
 
 //php:func mail(string $to, string $subject, string $message, array|string $additional_headers = [], string $additional_params = ""): bool
 func mail(m *vm.VM, to, subject, message vm.Path, extra value.Value, parameters vm.Path) (sent bool, err error) {
-	var headers string
-	if extra.IsArray() {
-		if headers, err = joinHeaders(m, extra.Arr()); err != nil {
-			return false, err
-		}
-	} else if headers = strings.TrimRight(extra.View(), " \t\r\n\v"); strings.Contains(headers, "\x00") {
-		return false, m.ValueError(4, "must not contain any null bytes")
+	headers, err := MailHeaders(m, extra)
+	if err != nil {
+		return false, err
 	}
 	return Send(m, to, subject, message, headers, parameters)
+}
+
+// MailHeaders checks the additional headers, which are argument 4, and gives them as text.
+func MailHeaders(m *vm.VM, extra value.Value) (string, error) {
+	if extra.IsArray() {
+		return joinHeaders(m, extra.Arr())
+	}
+	if strings.Contains(extra.View(), "\x00") {
+		return "", m.ValueError(4, "must not contain any null bytes")
+	}
+	return strings.TrimRight(extra.View(), " \t\r\n\v"), nil
 }
 
 // Send hands a message to the program that sendmail_path names.
