@@ -20,14 +20,14 @@ var backEnd = []string{"jit/native", "jit/lir", "jit/regalloc", "jit/amd64", "ji
 // layers lists, for a package and those under it, all that they may import from
 // internal besides each other. The first match counts.
 var layers = []struct{ packages, mayImport []string }{
-	{[]string{"heap", "syntax", "libm", "charset", "ini"}, []string{"bytescan"}},
+	{[]string{"heap", "syntax", "libm", "charset", "ini"}, []string{"bytescan", "arena"}},
 	{[]string{"value"}, []string{"heap", "libm"}},
 	{[]string{"bytecode"}, []string{"value"}},
 	{[]string{"compile"}, []string{"syntax", "bytecode", "value", "charset"}},
 	{[]string{"vm"}, []string{"heap", "value", "bytecode", "compile", "libm", "jit/native"}},
 	{backEnd, backEnd},
 	{[]string{"regex"}, append([]string{"bytescan"}, backEnd...)},
-	{[]string{"jit"}, []string{"heap", "value", "bytecode", "vm", "libm"}},
+	{[]string{"jit"}, []string{"heap", "value", "bytecode", "vm", "libm", "arena"}},
 }
 
 func within(name string, roots []string) int {

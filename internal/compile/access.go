@@ -65,7 +65,11 @@ func isReading(mode bytecode.Mode) bool { return mode == bytecode.Plain || mode 
 
 // variable returns the slot of a plain variable.
 func (c *compiler) variable(e *syntax.Expr, mode bytecode.Mode) operand {
-	if e.Str == "http_response_header" && !c.setsHeaders && mode != bytecode.Quiet {
+	if e.Str != "http_response_header" {
+		return c.local(e.Str)
+	}
+	c.fn.Flags |= bytecode.Inspects // the http wrapper writes this variable
+	if !c.setsHeaders && mode != bytecode.Quiet {
 		if mode == bytecode.Plain {
 			c.report(Deprecated, "The predefined locally scoped $http_response_header variable is deprecated, "+
 				"call http_get_last_response_headers() instead")

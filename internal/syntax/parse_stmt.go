@@ -39,7 +39,7 @@ func (p *parser) statements(where place) []Stmt {
 }
 
 func (p *parser) newBlock(line int32, stmts []Stmt) *Block {
-	b := p.blocks.new()
+	b := p.blocks.New()
 	b.Line, b.Stmts = line, stmts
 	return b
 }

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"github.com/tusker-php/tusker/internal/arena"
 	"strings"
 	"sync"
 )
@@ -45,8 +46,8 @@ type parser struct {
 	yields   bool // the current function has a yield
 	buffer   []byte
 
-	nodes    arena[Expr]
-	blocks   arena[Block]
+	nodes    arena.Arena[Expr]
+	blocks   arena.Arena[Block]
 	exprs    lists[*Expr]
 	stmts    lists[Stmt]
 	params   lists[Param]
@@ -80,12 +81,12 @@ func Parse(src string, opts Options) (file *File, err *Error) {
 func (f *File) Release() {
 	p := f.parser
 	*f = File{}
-	p.nodes.reset()
-	p.blocks.reset()
-	p.exprs.reset()
-	p.stmts.reset()
-	p.params.reset()
-	p.branches.reset()
+	p.nodes.Reset()
+	p.blocks.Reset()
+	p.exprs.Reset()
+	p.stmts.Reset()
+	p.params.Reset()
+	p.branches.Reset()
 	p.lexer.reset("", Options{})
 	p.peeked, p.yields, p.doc, p.tok = false, false, "", lexeme{}
 	parsers.Put(p)
@@ -229,14 +230,14 @@ func (p *parser) descend() {
 
 // node makes an expression on the line of its first operand.
 func (p *parser) node(kind Kind, x, y *Expr) *Expr {
-	e := p.nodes.new()
+	e := p.nodes.New()
 	e.Kind, e.X, e.Y, e.Line = kind, x, y, x.Line
 	return e
 }
 
 // leaf makes an expression on the current token's line.
 func (p *parser) leaf(kind Kind, str string) *Expr {
-	e := p.nodes.new()
+	e := p.nodes.New()
 	e.Kind, e.Str, e.Line = kind, str, p.tok.line
 	return e
 }

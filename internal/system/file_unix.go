@@ -33,7 +33,7 @@ func Dup(fd FD) (FD, error) { return unix.FcntlInt(uintptr(fd), unix.F_DUPFD_CLO
 
 func (s *Stat) from(u *unix.Stat_t, err error) error {
 	*s = Stat{int64(u.Dev), int64(u.Ino), int64(u.Mode), int64(u.Nlink), int64(u.Uid), int64(u.Gid), int64(u.Rdev),
-		u.Size, u.Atim.Sec, u.Mtim.Sec, u.Ctim.Sec, int64(u.Blksize), u.Blocks}
+		u.Size, u.Atim.Sec, u.Mtim.Sec, u.Ctim.Sec, int64(u.Blksize), u.Blocks, u.Ctim.Nsec}
 	return err
 }
 

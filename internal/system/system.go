@@ -11,6 +11,8 @@ import (
 // Stat is a file's status, in the order of PHP's stat().
 type Stat struct {
 	Dev, Ino, Mode, Nlink, UID, GID, Rdev, Size, Atime, Mtime, Ctime, Blksize, Blocks int64
+
+	CtimeNanos int64 // 0 where the system has none
 }
 
 // The kinds of file in Stat.Mode.

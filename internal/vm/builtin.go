@@ -108,6 +108,9 @@ type builtinCache struct {
 	index     atomic.Pointer[ownerIndex]
 	searches  atomic.Int32 // made without the index
 	fiberBase atomic.Pointer[Func]
+
+	settings        atomic.Pointer[map[string]*Setting]
+	settingSearches atomic.Int32
 }
 
 // known gives a builtin class that the engine needs often.
@@ -144,8 +147,9 @@ func (e *Engine) builtinFunc(name string) *Func {
 	if fn := b.funcs[string(folded)]; fn != nil {
 		return fn
 	}
-	for _, x := range e.declaring(value.ViewBytes(folded)) {
-		impl := x.findFunc(value.ViewBytes(folded))
+	key := Lower(name)
+	for _, x := range e.declaring(key) {
+		impl := x.findFunc(key)
 		if impl == nil || e.Disabled(impl.Name) {
 			continue
 		}
@@ -196,8 +200,9 @@ func (vm *VM) builtinClass(name string) *Class {
 	if c != nil {
 		return c
 	}
-	for _, x := range vm.Engine.declaring(value.ViewBytes(folded)) {
-		i, ok := slices.BinarySearchFunc(x.Classes, value.ViewBytes(folded), func(c BuiltinClass, key string) int { return strings.Compare(c.Key, key) })
+	key := Lower(name) // folded would have to leave the stack
+	for _, x := range vm.Engine.declaring(key) {
+		i, ok := slices.BinarySearchFunc(x.Classes, key, func(c BuiltinClass, key string) int { return strings.Compare(c.Key, key) })
 		if !ok {
 			continue
 		}

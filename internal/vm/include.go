@@ -65,7 +65,10 @@ func (vm *VM) compileUnit(source string, key unitKey) *compiledUnit {
 		Eval: key.eval, ShortOpenTag: key.shortTag, SkipShebang: key.shebang, NoAssertions: !key.assertions, Multibyte: key.multibyte,
 		Revision: revision, Heap: &vm.Heap, Fold: vm.fold, Constant: vm.Engine.fixedConstant, TakesValues: vm.Engine.takesValues,
 	})
-	u = &compiledUnit{revision: revision, source: strings.Clone(source), diagnostics: diagnostics}
+	if key.eval { // the text is the script's
+		source = strings.Clone(source)
+	}
+	u = &compiledUnit{revision: revision, source: source, diagnostics: diagnostics}
 	if unit != nil {
 		u.main = vm.Engine.NewFunc(unit.Main, nil, nil)
 	}

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"iter"
 	"strconv"
 	"strings"
@@ -29,6 +30,17 @@ const (
 
 // FindSetting gives the setting of that name, or nil.
 func (e *Engine) FindSetting(name string) *Setting {
+	index := e.builtins.settings.Load()
+	if index != nil {
+		return (*index)[name]
+	}
+	if e.builtins.settingSearches.Add(1) == searchesBeforeIndex {
+		all := map[string]*Setting{}
+		for s := range e.AllSettings("") {
+			all[s.Name] = cmp.Or(all[s.Name], s)
+		}
+		e.builtins.settings.Store(&all)
+	}
 	for s := range e.AllSettings("") {
 		if s.Name == name {
 			return s

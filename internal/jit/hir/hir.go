@@ -11,6 +11,7 @@ package hir
 import (
 	"math"
 
+	"github.com/tusker-php/tusker/internal/arena"
 	"github.com/tusker-php/tusker/internal/jit/fast"
 	"github.com/tusker-php/tusker/internal/jit/lir"
 )
@@ -168,7 +169,7 @@ type Func struct {
 	Frame, Context *Value
 
 	consts    map[constKey]*Value
-	slab      []Value
+	storage   *Storage
 	numValues int32
 	numBlocks int32
 	marks     int32
@@ -179,9 +180,23 @@ type constKey struct {
 	float bool
 }
 
-// NewFunc starts a region.
-func NewFunc(name string) *Func {
-	f := &Func{Name: name, consts: map[constKey]*Value{}}
+// Storage is the memory of one Func at a time.
+type Storage struct {
+	values  arena.Arena[Value]
+	blocks  arena.Arena[Block]
+	lists   arena.Arena[*Value]
+	entries []entry
+}
+
+// List gives a copy of values that lasts as long as the Func.
+func (f *Func) List(values []*Value, spare int) []*Value { return f.storage.lists.Clone(values, spare) }
+
+// NewFunc starts a region, and ends the one that had the storage.
+func NewFunc(name string, storage *Storage) *Func {
+	storage.values.Reset()
+	storage.blocks.Reset()
+	storage.lists.Reset()
+	f := &Func{Name: name, storage: storage, consts: map[constKey]*Value{}}
 	f.Frame, f.Context = f.newValue(Value{Op: OpFrame}), f.newValue(Value{Op: OpContext})
 	return f
 }
@@ -190,11 +205,7 @@ func NewFunc(name string) *Func {
 func (f *Func) Size() int { return int(f.numValues) }
 
 func (f *Func) newValue(template Value, args ...*Value) *Value {
-	if len(f.slab) == 0 {
-		f.slab = make([]Value, min(32+f.numValues/2, 512))
-	}
-	v := &f.slab[0]
-	f.slab = f.slab[1:]
+	v := f.storage.values.New()
 	*v = template
 	v.ID, v.Args = f.numValues, append(v.inline[:0], args...)
 	f.numValues++
@@ -217,7 +228,9 @@ func (f *Func) Float(x float64) *Value { return f.constant(int64(math.Float64bit
 // NewBlock makes a block that takes its place in the order when it is closed.
 func (f *Func) NewBlock() *Block {
 	f.numBlocks++
-	return &Block{ID: f.numBlocks}
+	b := f.storage.blocks.New()
+	b.ID = f.numBlocks
+	return b
 }
 
 // Close ends a block.

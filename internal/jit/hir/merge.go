@@ -14,7 +14,7 @@ import (
 // disagree, replaces by a higher one. A load's key includes the highest version of
 // the classes that it reads.
 func mergeValues(f *Func) {
-	m := merger{f: f, known: make(map[valueKey]int32, f.numValues/2), out: make([]*memory, len(f.Blocks))}
+	m := merger{f: f, entries: f.storage.entries[:0], known: make(map[valueKey]int32, f.numValues/2), out: make([]*memory, len(f.Blocks))}
 	f.walkDominators(func(b *Block, dominates func(*Block) bool) {
 		m.block, m.dominates = b, dominates
 		m.enter(b)
@@ -30,6 +30,7 @@ func mergeValues(f *Func) {
 		b.Values = kept
 		m.leave(b)
 	})
+	f.storage.entries = m.entries
 	f.eachOperandList(resolveAll)
 }
 

@@ -90,7 +90,7 @@ func (b *builder) jumpTable(index *hir.Value, targets []int32, otherwise int32) 
 	from.block.Args = []*hir.Value{index}
 	b.g.Close(from.block, hir.Switch, blocks...)
 	for i, pc := range distinct {
-		b.resume(edge{blocks[i], slices.Clone(from.slots)})
+		b.resume(edge{blocks[i], b.cloneState(from.slots)})
 		b.goTo(pc)
 	}
 }

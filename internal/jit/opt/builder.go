@@ -1,8 +1,6 @@
 package opt
 
 import (
-	"slices"
-
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/jit/baseline"
 	"github.com/tusker-php/tusker/internal/jit/deopt"
@@ -19,6 +17,7 @@ const headerSlots = bytecode.HeaderSlots
 // builder is one attempt at a region.
 type builder struct {
 	*plan
+	*workspace
 	g         *hir.Func
 	exits     []*deopt.Exit
 	extent    int  // slots that the frames take at most
@@ -62,6 +61,9 @@ func (b *builder) resize() {
 	n := 0
 	for f := b.frame; f != nil; f = f.caller {
 		n = max(n, f.end())
+	}
+	if n > cap(b.slots) {
+		b.slots = b.states.Clone(b.slots, n+spareSlots-len(b.slots))
 	}
 	b.slots = append(b.slots, make(state, max(n-len(b.slots), 0))...)[:n]
 	b.snapshot = nil
@@ -247,7 +249,7 @@ func (b *builder) fork(t hir.Test, ifTrue, ifFalse func()) {
 	from.block.Cond, from.block.Args = t.Cond, []*hir.Value{t.X, t.Y}
 	b.g.Close(from.block, hir.Branch, yes, no)
 	yes.Cold, no.Cold = from.block.Cold, from.block.Cold
-	b.resume(edge{yes, slices.Clone(from.slots)})
+	b.resume(edge{yes, b.cloneState(from.slots)})
 	b.learn(t)
 	ifTrue()
 	b.goTo(b.in.PC + 1)

@@ -398,9 +398,10 @@ func (b *builder) returned(fn *vm.Func, call *hir.Value, orphans ...slot) {
 		v.typ = typ(fn.Returns.ResultTags()) | profile.Undef
 	}
 	want := b.guessLoosely(b.site.R, v, profile.Any)
-	s := b.capture(deopt.Orphan, orphans...)
+	s := b.startCapture(deopt.Orphan, orphans...)
 	s.add(b, 0, deopt.Result, fresh(v))
-	b.guardWith(b.is(v, want), b.exitHere(deopt.Returned, s))
+	exit := b.exitHere(deopt.Returned, s.finish(b))
+	b.guardWith(b.is(v, want), exit)
 	if v.typ &= want; v.typ == 0 {
 		v.typ = profile.Null
 	}

@@ -1,8 +1,6 @@
 package opt
 
 import (
-	"slices"
-
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/jit/hir"
 	"github.com/tusker-php/tusker/internal/jit/profile"
@@ -52,7 +50,7 @@ func (b *builder) fallBackUnless(t hir.Test) {
 	from.block.Cond, from.block.Args = t.Cond, []*hir.Value{t.X, t.Y}
 	b.g.Close(from.block, hir.Branch, yes, no)
 	yes.Cold, no.Cold = from.block.Cold, true
-	b.fallbacks = append(b.fallbacks, edge{no, slices.Clone(from.slots)})
+	b.fallbacks = append(b.fallbacks, edge{no, b.cloneState(from.slots)})
 	b.resume(edge{yes, from.slots})
 }
 

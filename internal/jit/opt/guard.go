@@ -1,6 +1,8 @@
 package opt
 
 import (
+	"slices"
+
 	"github.com/tusker-php/tusker/internal/jit/deopt"
 	"github.com/tusker-php/tusker/internal/jit/hir"
 	"github.com/tusker-php/tusker/internal/jit/profile"
@@ -14,26 +16,37 @@ type snapshot struct {
 	state *hir.State
 }
 
-func (s *snapshot) add(b *builder, i int, role deopt.Role, from slot) {
+// capturing is a snapshot in the making.
+type capturing struct {
+	slots               []deopt.Slot
+	plain               []deopt.Plain
+	values, plainValues []*hir.Value
+}
+
+func (s *capturing) add(b *builder, i int, role deopt.Role, from slot) {
 	out := deopt.Slot{Index: int32(i), Role: role, Tag: uint16(from.typ.Tags()), Borrowed: from.borrowed && from.counted()}
 	if out.InFrame = from.inFrame && role == deopt.Variable; !out.InFrame {
 		if out.HasBits = from.typ.May(profile.Payload); out.HasBits {
-			s.state.Values = append(s.state.Values, from.bits)
+			s.values = append(s.values, from.bits)
 		}
 		if out.HasTag = !from.typ.Single(); out.HasTag {
-			s.state.Values = append(s.state.Values, from.tag)
+			s.values = append(s.values, from.tag)
 		}
 	}
 	if role == deopt.Callee {
 		out.Tag = uint16(b.slots[i+flagsSlot].bits.Aux)
 	}
-	s.Slots = append(s.Slots, out)
+	s.slots = append(s.slots, out)
 }
 
 // capture describes the slots, and values of a role that are in none.
 func (b *builder) capture(role deopt.Role, loose ...slot) *snapshot {
-	s := &snapshot{&deopt.Snapshot{Call: &b.frame.Call}, &hir.State{}}
-	var plain []*hir.Value
+	return b.startCapture(role, loose...).finish(b)
+}
+
+func (b *builder) startCapture(role deopt.Role, loose ...slot) *capturing {
+	s := &b.captured
+	*s = capturing{s.slots[:0], s.plain[:0], s.values[:0], s.plainValues[:0]}
 	for i := headerSlots; i < len(b.slots); i++ {
 		switch at := b.slots[i]; {
 		case at.header && !at.lazy:
@@ -46,8 +59,8 @@ func (b *builder) capture(role deopt.Role, loose ...slot) *snapshot {
 			}
 			i += headerSlots - 1
 		case at.typ.Single() && at.typ.May(profile.Payload) && !at.inFrame && !(at.borrowed && at.counted()):
-			s.Plain = append(s.Plain, deopt.Plain{Index: int32(i), Tag: uint16(at.typ.Tags())})
-			plain = append(plain, at.bits)
+			s.plain = append(s.plain, deopt.Plain{Index: int32(i), Tag: uint16(at.typ.Tags())})
+			s.plainValues = append(s.plainValues, at.bits)
 		case at.typ != 0 && (!at.inFrame || at.borrowed && at.counted()):
 			s.add(b, i, deopt.Variable, at)
 		}
@@ -57,8 +70,14 @@ func (b *builder) capture(role deopt.Role, loose ...slot) *snapshot {
 			s.add(b, 0, role, v)
 		}
 	}
-	s.state.Values = append(plain, s.state.Values...)
 	return s
+}
+
+func (s *capturing) finish(b *builder) *snapshot {
+	return &snapshot{
+		&deopt.Snapshot{Call: &b.frame.Call, Slots: slices.Clone(s.slots), Plain: slices.Clone(s.plain)},
+		&hir.State{Values: append(b.g.List(s.plainValues, len(s.values)), s.values...)},
+	}
 }
 
 func (b *builder) newExit(kind deopt.Kind, pc int32, s *snapshot, flag profile.Flag) (*hir.Exit, *deopt.Exit) {

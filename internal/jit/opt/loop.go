@@ -1,8 +1,6 @@
 package opt
 
 import (
-	"slices"
-
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/jit/deopt"
 	"github.com/tusker-php/tusker/internal/jit/fast"
@@ -93,7 +91,7 @@ func (b *builder) loop(l *loop) {
 		b.openSlot(header, i, assumed[i])
 	}
 	b.g.Close(b.block, hir.Jump, header)
-	atHeader := slices.Clone(b.slots)
+	atHeader := b.cloneState(b.slots)
 	b.resume(edge{header, b.slots})
 	b.poll()
 	b.walk(l.head, l.end, l)

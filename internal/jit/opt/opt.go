@@ -16,8 +16,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 	"sync/atomic"
 
+	"github.com/tusker-php/tusker/internal/arena"
 	"github.com/tusker-php/tusker/internal/jit/backend"
 	"github.com/tusker-php/tusker/internal/jit/baseline"
 	"github.com/tusker-php/tusker/internal/jit/deopt"
@@ -61,7 +63,9 @@ const (
 
 // Compile compiles the region that starts at a Point.
 func Compile(o Options) (*Code, error) {
-	b, err := build(o)
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	b, err := build(o, w)
 	if err != nil {
 		return nil, err
 	}
@@ -106,6 +110,15 @@ func (b *builder) after(pass string) error {
 	return nil
 }
 
+// workspace is the memory that one attempt after another uses.
+type workspace struct {
+	storage  hir.Storage
+	states   arena.Arena[slot]
+	captured capturing
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
 // plan is what the attempts at a region have learnt.
 type plan struct {
 	Options
@@ -114,7 +127,7 @@ type plan struct {
 	inlined int // instructions so far
 }
 
-func build(o Options) (*builder, error) {
+func build(o Options, w *workspace) (*builder, error) {
 	fn := o.Point.Unit.Func
 	name := fn.FullName()
 	if name == "" {
@@ -125,7 +138,8 @@ func build(o Options) (*builder, error) {
 	}
 	p := &plan{Options: o, root: &callSite{Call: deopt.Call{Func: fn}, weight: 1}, shapes: map[*vm.Func]*shape{}}
 	for range maxAttempts {
-		b := &builder{plan: p, g: hir.NewFunc(name)}
+		w.states.Reset()
+		b := &builder{plan: p, workspace: w, g: hir.NewFunc(name, &w.storage)}
 		b.region()
 		if b.g.Size() > maxValues {
 			break

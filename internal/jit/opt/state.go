@@ -56,6 +56,11 @@ const (
 
 type state []slot
 
+// spareSlots is room past the frames, for a value on its way.
+const spareSlots = 1
+
+func (b *builder) cloneState(s state) state { return b.states.Clone(s, spareSlots) }
+
 // edge is control on its way somewhere, in a block that is still open.
 type edge struct {
 	block *hir.Block
@@ -238,7 +243,7 @@ func (b *builder) merge(edges []edge) {
 		b.resume(edges[0])
 		return
 	}
-	joined := edge{b.g.NewBlock(), make(state, len(edges[0].slots))}
+	joined := edge{b.g.NewBlock(), b.cloneState(edges[0].slots)}
 	joined.block.Cold = !slices.ContainsFunc(edges, func(e edge) bool { return !e.block.Cold })
 	slices.Reverse(edges) // the latest can fall through
 	for i := range joined.slots {

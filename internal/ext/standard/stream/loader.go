@@ -17,7 +17,8 @@ type Loader struct {
 	Protocols []Protocol
 	Filters   []FilterFactory
 
-	paths pathCache
+	paths   pathCache
+	sources sourceCache
 }
 
 func loaderOf(m *vm.VM) *Loader { return m.Engine.Loader.(*Loader) }
@@ -26,20 +27,26 @@ func loaderOf(m *vm.VM) *Loader { return m.Engine.Loader.(*Loader) }
 func (*Loader) Resolve(m *vm.VM, name string) string { return ResolvePath(m, name) }
 
 // Load implements vm.Loader.
-func (*Loader) Load(m *vm.VM, name string) (path, source string, ok bool) {
+func (l *Loader) Load(m *vm.VM, name string) (path, source string, ok bool) {
 	if strings.IndexByte(name, 0) >= 0 {
 		m.Warn("Filename cannot contain null bytes")
 		return "", "", false
 	}
 	r := Opening{Path: name, Mode: "rb", Options: UsePath | ReportErrors | ForInclude | forEngine}
 	r.Context = DefaultContext(m)
+	if path, source, ok = l.sources.find(m, name); ok {
+		m.SkipResourceID()
+		ClearStatCache(m) // as reading does
+		return path, source, true
+	}
 	s := r.Open(m)
 	if s == nil {
 		return "", "", false
 	}
 	defer s.Release()
-	source, ok = s.readSource()
-	return cmp.Or(r.Opened, name), source, ok
+	path = cmp.Or(r.Opened, name)
+	source, ok = l.sources.read(s, path)
+	return path, source, ok
 }
 
 // readSource reads a script into Go's heap, where the compiler may keep it.
