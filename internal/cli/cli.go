@@ -156,10 +156,10 @@ func (c *command) request(run func(m *vm.VM)) int {
 		Args: append([]string{cmp.Or(c.file, stdinName)}, c.args...), Superglobal: c.superglobal,
 	})
 	defer m.Close()
-	m.ProvideRequestVariables()
 	m.SetGlobal("argv", argumentList(m))
 	stream.OpenStandard(m)
 	m.SetGlobal("argc", value.Int(len(m.Config.Args)))
+	m.ProvideRequestVariables()
 	m.Superglobal("_SERVER")
 	m.StartUp(func() {
 		for _, file := range c.engine.Files.Extensions {

@@ -50,7 +50,7 @@ func TestOptions(t *testing.T) {
 		{[]string{"-d", "max_execution_time=1", "-r", "usleep(1); echo ini_get('max_execution_time');"}, "", "1", 0},
 		{[]string{"missing.php"}, "", "Could not open input file: missing.php\n", 1},
 		{[]string{"-l", "args.php", "bad.php"}, "", "No syntax errors detected in args.php\n\nParse error: ", 255},
-		{[]string{"-w", "wide.php"}, "", "<?php \necho 1;", 0},
+		{[]string{"-w", "wide.php"}, "", "<?php  echo 1;", 0},
 		{[]string{"-s", "wide.php"}, "", "<pre><code", 0},
 		{[]string{"-B", "$n = 0;", "-R", "$n += $argn * $argi;", "-E", "echo $n;"}, "5\r\n7\n", "19", 0},
 		{[]string{"-a"}, "function f() {\nreturn 4; }\nf(;\necho f();\nexit(2);\n", "php > 4php > ", 2},

@@ -124,14 +124,25 @@ func (fn *Func) Announced() bool {
 
 // announce gives the warnings that precede a call.
 func (vm *VM) announce(fn *Func, discarded bool) {
-	kind, capital := "function", "Function"
+	capital := "Function"
 	if fn.Scope != nil {
-		kind, capital = "method", "Method"
+		capital = "Method"
 	}
 	vm.warnDeprecated(fn.Decl.Attributes, fn.Scope, fn.Builtin != nil, func() string { return capital + " " + fn.FullName() + "()" })
+	if discarded {
+		vm.warnDiscarded(fn)
+	}
+}
+
+// warnDiscarded acts on #[NoDiscard].
+func (vm *VM) warnDiscarded(fn *Func) {
 	a := FindAttribute(fn.Decl.Attributes, "NoDiscard")
-	if a == nil || !discarded || vm.exception != nil {
+	if a == nil || vm.exception != nil {
 		return
+	}
+	kind := "function"
+	if fn.Scope != nil {
+		kind = "method"
 	}
 	message, _ := vm.attributeTexts(a, fn.Scope)
 	if message != "" {

@@ -281,6 +281,9 @@ func (vm *VM) CallForCaller(callback Value, more *Array, args ...Value) (result 
 	}
 	var c Callable
 	if problem := vm.resolveCallable(callback, f.Prev(), &c); problem == "" {
+		if vm.cur != f && vm.cur.Instr().Dst == 0 {
+			vm.warnDiscarded(c.Func)
+		}
 		result, err = vm.CallRef(&c, more, args...)
 	} else if err = vm.Err(); err == nil {
 		err = vm.Throw("TypeError", "%s(): Argument #1 ($callback) must be a valid callback, %s", f.Func().FullName(), problem)
