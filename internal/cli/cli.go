@@ -10,9 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/engine"
 	"github.com/tusker-php/tusker/internal/ext/core"
-	"github.com/tusker-php/tusker/internal/ext/standard/output"
 	"github.com/tusker-php/tusker/internal/ext/standard/runtime"
 	"github.com/tusker-php/tusker/internal/ext/standard/stream"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer/highlight"
@@ -44,7 +43,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return 1
 	}
 	config := loadConfiguration(o, stderr)
-	c := &command{o, newEngine(config.settings, stderr), stdin, stdout, stderr, time.Now()}
+	c := &command{o, engine.New(engine.Options{Settings: config.settings, Log: stderr}), stdin, stdout, stderr, time.Now()}
 	c.engine.Files = config.files
 	return c.dispatch()
 }
@@ -88,7 +87,7 @@ func (c *command) dispatch() int {
 		return c.processLines()
 	}
 	c.takeFile()
-	return c.withScript(c.runScript)
+	return c.withScript(engine.RunScript)
 }
 
 // takeFile takes the first argument as the script, unless one is named already.
@@ -122,15 +121,6 @@ func (c *command) withScript(run func(m *vm.VM, path, source string)) int {
 	})
 }
 
-func (c *command) runScript(m *vm.VM, path, source string) {
-	_ = runSettingFile(m, "auto_prepend_file") && m.RunFile(path, source) && runSettingFile(m, "auto_append_file")
-}
-
-func runSettingFile(m *vm.VM, setting string) bool {
-	name := m.INI(setting)
-	return name == "" || m.Protect(func() { m.Release(m.Include(nil, name, bytecode.KindRequire)) })
-}
-
 func (c *command) lint() (status int) {
 	for first := true; first || len(c.args) > 0; first = false {
 		c.takeFile()
@@ -161,12 +151,7 @@ func (c *command) request(run func(m *vm.VM)) int {
 	m.SetGlobal("argc", value.Int(len(m.Config.Args)))
 	m.ProvideRequestVariables()
 	m.Superglobal("_SERVER")
-	m.StartUp(func() {
-		for _, file := range c.engine.Files.Extensions {
-			runtime.LoadExtension(m, file)
-		}
-		output.StartConfigured(m)
-	})
+	engine.StartUp(m)
 	run(m)
 	return m.Shutdown()
 }

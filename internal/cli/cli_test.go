@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tusker-php/tusker/internal/engine"
 	"github.com/tusker-php/tusker/internal/heap"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -107,7 +108,7 @@ func TestLeaksAreReported(t *testing.T) {
 		t.Skip("needs -tags checkheap")
 	}
 	var log strings.Builder
-	m := newEngine(nil, &log).New(vm.Config{Stdout: &log, Stderr: &log})
+	m := engine.New(engine.Options{Log: &log}).New(vm.Config{Stdout: &log, Stderr: &log})
 	defer m.Close()
 	m.Str("never released")
 	if status := m.Shutdown(); status == 0 || !strings.Contains(log.String(), "never released") {

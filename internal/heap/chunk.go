@@ -89,8 +89,7 @@ func (a *Allocator) allocSpans(n, request int) uintptr {
 		}
 		a.exhausted(request, false)
 	}
-	// A short script should not pay for clearing a huge page.
-	base := mapAligned(chunkSize, chunkSize, len(a.chunks) > 0)
+	base := a.newChunk()
 	if base == 0 {
 		a.exhausted(request, true)
 	}
@@ -99,6 +98,16 @@ func (a *Allocator) allocSpans(n, request int) uintptr {
 	a.roomy = min(a.roomy, i)
 	a.took(chunkSize)
 	return base
+}
+
+func (a *Allocator) newChunk() uintptr {
+	if last := len(a.Warm) - 1; last >= 0 {
+		base := a.Warm[last]
+		a.Warm = a.Warm[:last]
+		return base
+	}
+	// A short script should not pay for clearing a huge page.
+	return mapAligned(chunkSize, chunkSize, len(a.chunks) > 0)
 }
 
 func (a *Allocator) findSpans(n int) uintptr {

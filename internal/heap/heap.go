@@ -57,6 +57,8 @@ type Allocator struct {
 	Used  int                 // bytes in live blocks
 	Owner Owner
 	Limit int // on Mapped; 0 for none
+	// Warm holds chunks of an earlier allocator, which are used before any is mapped.
+	Warm []uintptr
 
 	mapped, peakMapped, peakUsed int
 
@@ -264,10 +266,22 @@ func (a *Allocator) Peaks() (used, mapped int) {
 // ResetPeaks restarts Peaks from the present.
 func (a *Allocator) ResetPeaks() { a.peakUsed, a.peakMapped = a.Used, a.mapped }
 
+// TakeChunks hands over up to n chunks, for another allocator's Warm. Reset must follow.
+func (a *Allocator) TakeChunks(n int) []uintptr {
+	taken := a.Warm
+	for a.Warm = nil; len(taken) < n && len(a.chunks) > 0; a.chunks = a.chunks[1:] {
+		taken = append(taken, a.chunks[0].base)
+	}
+	return taken
+}
+
 // Reset frees every block and returns the memory to the system.
 func (a *Allocator) Reset() {
 	for _, c := range a.chunks {
 		Unmap(c.base, chunkSize)
+	}
+	for _, base := range a.Warm {
+		Unmap(base, chunkSize)
 	}
 	for block, size := range a.huge {
 		Unmap(block, size)

@@ -166,7 +166,7 @@ func (c *Conn) SetAuthorizer(callback *vm.Callable) {
 }
 
 func (c *Conn) installAuthorizer() {
-	if c.authorizer != nil || c.m.INI("open_basedir") != "" {
+	if c.authorizer != nil || stream.Restricted(c.m) {
 		lib.Xsqlite3_set_authorizer(c.tls, c.db, funcPointer(onAuthorize), value.Address(c))
 	}
 }
@@ -175,7 +175,7 @@ func onAuthorize(_ *libc.TLS, conn uintptr, action int32, p1, p2, p3, p4 uintptr
 	c := value.At[Conn](conn)
 	m, verdict := c.m, int64(OK)
 	ok := c.guarded(func() {
-		if name := libc.GoString(p1); action == lib.SQLITE_ATTACH && m.INI("open_basedir") != "" && (p1 == 0 || IsFile(name)) {
+		if name := libc.GoString(p1); action == lib.SQLITE_ATTACH && stream.Restricted(m) && (p1 == 0 || IsFile(name)) {
 			// SQLite resolves a relative name against the process's directory.
 			path, _ := filepath.Abs(name)
 			if p1 == 0 || strings.HasPrefix(name, "file:") || !stream.Allowed(m, path) {

@@ -108,9 +108,6 @@ type builtinCache struct {
 	index     atomic.Pointer[ownerIndex]
 	searches  atomic.Int32 // made without the index
 	fiberBase atomic.Pointer[Func]
-
-	settings        atomic.Pointer[map[string]*Setting]
-	settingSearches atomic.Int32
 }
 
 // known gives a builtin class that the engine needs often.

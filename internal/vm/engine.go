@@ -18,6 +18,8 @@ type Engine struct {
 	Settings   map[string]string // from php.ini and -d; read-only once a VM exists
 	Files      ConfigFiles
 	LogTime    func(vm *VM) string // optional: the time for a log, in the script's zone
+	Spares     int                 // how many ended VMs leave their memory to later ones; see Close
+	NoFiles    bool                // scripts may not reach the host's file system
 
 	mu        sync.Mutex
 	nextSlot  atomic.Int32
@@ -30,6 +32,8 @@ type Engine struct {
 	builtins builtinCache
 	units    unitCache
 	linked   linkCache
+	settings settingIndex
+	spares   spareList
 
 	// Members caches lookups for sites that see many classes; see MemberIndex.
 	Members [memberCacheSize]uintptr

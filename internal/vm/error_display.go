@@ -37,6 +37,9 @@ func (vm *VM) record(d Diagnostic, trace *Array) {
 	e.last, e.lastTrace = &d, trace
 	if d.Level&EFatal != 0 {
 		vm.life.status = 255
+		if vm.Config.OnFatal != nil {
+			vm.Config.OnFatal(vm, d, trace)
+		}
 	}
 	if filter := vm.output.Filter; filter != nil && vm.life.restoreLimit != 0 {
 		filter.Discard(vm)
@@ -90,7 +93,7 @@ func (vm *VM) printToStderr(text string) {
 
 // Log writes a line to the file that error_log names, or else to the host's log.
 func (vm *VM) Log(line string) {
-	if path := vm.INI("error_log"); path != "" && path != "syslog" {
+	if path := vm.INI("error_log"); path != "" && path != "syslog" && (!vm.Engine.NoFiles || path == vm.Engine.Settings["error_log"]) {
 		mode, err := strconv.ParseUint(vm.INI("error_log_mode"), 8, 9)
 		if err != nil || mode == 0 {
 			mode = 0o644
@@ -151,6 +154,9 @@ func (vm *VM) settleException() bool {
 
 // reportUncaught takes o and shows it as a fatal error.
 func (vm *VM) reportUncaught(o *Object) {
+	if vm.Config.OnUncaught != nil {
+		vm.Config.OnUncaught(vm, o)
+	}
 	vm.ReportException(o, EError)
 	vm.Release(o.Value())
 }

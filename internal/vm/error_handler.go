@@ -19,8 +19,8 @@ type errorState struct {
 
 	last      *Diagnostic
 	lastTrace *Array // of a fatal error
-	fatal bool // one has cut frames short
-	starting  bool // the settings are being applied
+	fatal     bool   // one has cut frames short
+	starting  bool   // the settings are being applied
 }
 
 func handlerFrom(v Value) Value {

@@ -23,12 +23,63 @@ type Loader interface {
 	Load(vm *VM, name string) (path, source string, ok bool)
 }
 
-// unitCache keeps the last compilation of each path, so that including an
-// unchanged file again reuses its code, profile and machine code.
+// unitCache keeps every compilation. Code is never freed, so the same source at the
+// same path must get the same code, profile and machine code again.
 type unitCache struct {
 	mu           sync.Mutex
-	byPath       map[unitKey]*compiledUnit
+	byPath       map[unitKey]*unitVersions
 	initializers sync.Map
+}
+
+type unitVersions struct {
+	last     *compiledUnit
+	bySource map[string]*compiledUnit // once there are several
+	started  int
+}
+
+// find gives the compilation of source, or else the revision for a new one.
+func (c *unitCache) find(key unitKey, source string) (u *compiledUnit, revision int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	v := c.byPath[key]
+	if v == nil {
+		if c.byPath == nil {
+			c.byPath = map[unitKey]*unitVersions{}
+		}
+		v = &unitVersions{}
+		c.byPath[key] = v
+	}
+	if u = v.find(source); u == nil {
+		v.started++
+	}
+	return u, v.started - 1
+}
+
+func (v *unitVersions) find(source string) *compiledUnit {
+	if v.last != nil && v.last.source == source {
+		return v.last
+	}
+	u := v.bySource[source]
+	v.last = cmp.Or(u, v.last)
+	return u
+}
+
+// add gives u, or what another VM compiled meanwhile.
+func (c *unitCache) add(key unitKey, u *compiledUnit) *compiledUnit {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	v := c.byPath[key]
+	if first := v.find(u.source); first != nil {
+		return first
+	}
+	if v.last != nil {
+		if v.bySource == nil {
+			v.bySource = map[string]*compiledUnit{v.last.source: v.last}
+		}
+		v.bySource[u.source] = u
+	}
+	v.last = u
+	return u
 }
 
 type unitKey struct {
@@ -39,7 +90,6 @@ type unitKey struct {
 
 type compiledUnit struct {
 	source      string
-	revision    int
 	main        *Func
 	diagnostics []compile.Diagnostic
 }
@@ -50,16 +100,9 @@ func (vm *VM) compileUnit(source string, key unitKey) *compiledUnit {
 		internal := cmp.Or(vm.INI("mbstring.internal_encoding"), vm.INI("internal_encoding"), vm.INI("default_charset"))
 		key.multibyte = compile.Multibyte{Enabled: true, Script: vm.INI("zend.script_encoding"), Internal: internal}
 	}
-	cache := &vm.Engine.units
-	cache.mu.Lock()
-	u := cache.byPath[key]
-	cache.mu.Unlock()
-	if u != nil && u.source == source {
-		return u
-	}
-	revision := 0
+	u, revision := vm.Engine.units.find(key, source)
 	if u != nil {
-		revision = u.revision + 1
+		return u
 	}
 	unit, diagnostics := compile.Compile(source, key.path, compile.Options{
 		Eval: key.eval, ShortOpenTag: key.shortTag, SkipShebang: key.shebang, NoAssertions: !key.assertions, Multibyte: key.multibyte,
@@ -68,17 +111,11 @@ func (vm *VM) compileUnit(source string, key unitKey) *compiledUnit {
 	if key.eval { // the text is the script's
 		source = strings.Clone(source)
 	}
-	u = &compiledUnit{revision: revision, source: source, diagnostics: diagnostics}
+	u = &compiledUnit{source: source, diagnostics: diagnostics}
 	if unit != nil {
 		u.main = vm.Engine.NewFunc(unit.Main, nil, nil)
 	}
-	cache.mu.Lock()
-	defer cache.mu.Unlock()
-	if cache.byPath == nil {
-		cache.byPath = map[unitKey]*compiledUnit{}
-	}
-	cache.byPath[key] = u
-	return u
+	return vm.Engine.units.add(key, u)
 }
 
 // fold applies an operator at compile time, where it can raise nothing and depends

@@ -55,6 +55,12 @@ func (vm *VM) TimedOut() bool { return vm.life.timeLimit.passed }
 func (vm *VM) StartTime() time.Time { return vm.life.started }
 
 func (vm *VM) serve(r Request) {
+	if r&RequestCancel != 0 {
+		vm.Interrupt(RequestCancel)
+		vm.errors.fatal = true
+		vm.cancelDestructors()
+		panic(fatalError{})
+	}
 	if r&RequestTimeout != 0 {
 		vm.checkTimeLimit()
 	}
@@ -90,6 +96,9 @@ func (vm *VM) Sleep(d time.Duration) time.Duration {
 	select {
 	case <-vm.life.signalled: // an earlier one
 	default:
+	}
+	if Request(vm.requests.Load())&RequestCancel != 0 {
+		vm.serve(RequestCancel)
 	}
 	start, timer := time.Now(), time.NewTimer(d)
 	defer timer.Stop()

@@ -51,7 +51,11 @@ func (vm *VM) EchoUnfiltered(text string) {
 	if !o.Started {
 		vm.StartOutput()
 	}
-	o.held.write(vm.Config.Stdout, text)
+	if page := vm.Config.Page; page == nil {
+		o.held.write(vm.Config.Stdout, text)
+	} else if _, err := page.Write(value.BytesOf(text)); err != nil {
+		o.held.failed.Store(true)
+	}
 	if o.held.failed.Load() {
 		if o.Aborted = true; !vm.INIBool("ignore_user_abort") {
 			vm.life.status = 255
@@ -67,10 +71,15 @@ func (vm *VM) StartOutput() {
 		o.SendHeaders = nil
 		send(vm)
 	}
-	if f := vm.UserFrame(); !o.Started && f != nil {
+	if o.Started {
+		return
+	}
+	if f := vm.UserFrame(); f != nil {
 		o.StartedAt = f.position()
 	}
-	o.Started = true
+	if o.Started = true; vm.Config.SendHead != nil {
+		vm.Config.SendHead(vm)
+	}
 }
 
 // FlushOutput sends on what Echo has held back, for code that is about to write to

@@ -17,6 +17,8 @@ type lifeState struct {
 	restoreLimit int // the memory limit, while it is lifted to report that it was hit
 	status       int
 	exited       bool
+	ended        bool // Shutdown has finished
+	beforeClose  []func(*VM)
 	unclean      bool // a fatal error abandoned frames, and what they held
 	atShutdown   []deferredCall
 	started      time.Time
@@ -33,8 +35,13 @@ type deferredCall struct {
 // RunFile runs source as a main script. It reports false if the script ended by
 // exit or by an error.
 func (vm *VM) RunFile(path, source string) bool {
+	return vm.Protect(func() { vm.Release(vm.Execute(path, source)) })
+}
+
+// Execute is RunFile under the caller's Protect. It gives what the script returns.
+func (vm *VM) Execute(path, source string) Value {
 	vm.included.set(path, struct{}{})
-	return vm.runMain(source, unitKey{path: path, shebang: true})
+	return vm.loadAndRun(source, unitKey{path: path, shebang: true}, nil)
 }
 
 // RunCode is RunFile for code without an opening tag; name stands for its path.
@@ -108,6 +115,9 @@ func (vm *VM) AtShutdown(c *Callable, args *Array) {
 	vm.life.atShutdown = append(vm.life.atShutdown, deferredCall{c.Keep(), args})
 }
 
+// BeforeClose makes Shutdown call run after the output has ended, while resources are still open.
+func (vm *VM) BeforeClose(run func(*VM)) { vm.life.beforeClose = append(vm.life.beforeClose, run) }
+
 // Shutdown ends the request in PHP's order, and gives the exit status.
 func (vm *VM) Shutdown() int {
 	vm.Protect(vm.runShutdownFunctions)
@@ -119,6 +129,9 @@ func (vm *VM) Shutdown() int {
 		vm.output.Filter = nil
 	}
 	vm.Protect(vm.StartOutput)
+	for i := 0; i < len(vm.life.beforeClose); i++ {
+		vm.Protect(func() { vm.life.beforeClose[i](vm) })
+	}
 	vm.closeResources()
 	vm.cancelDestructors()
 	vm.closeStates()
@@ -126,6 +139,7 @@ func (vm *VM) Shutdown() int {
 		vm.checkLeaks()
 	}
 	vm.FlushOutput()
+	vm.life.ended = true
 	return vm.life.status
 }
 

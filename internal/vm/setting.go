@@ -1,10 +1,10 @@
 package vm
 
 import (
-	"cmp"
 	"iter"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Setting is an ini setting of an extension.
@@ -28,44 +28,47 @@ const (
 	AccessAll = AccessUser | AccessPerDir | AccessSystem
 )
 
-// FindSetting gives the setting of that name, or nil.
-func (e *Engine) FindSetting(name string) *Setting {
-	index := e.builtins.settings.Load()
-	if index != nil {
-		return (*index)[name]
-	}
-	if e.builtins.settingSearches.Add(1) == searchesBeforeIndex {
-		all := map[string]*Setting{}
-		for s := range e.AllSettings("") {
-			all[s.Name] = cmp.Or(all[s.Name], s)
-		}
-		e.builtins.settings.Store(&all)
-	}
-	for s := range e.AllSettings("") {
-		if s.Name == name {
-			return s
-		}
-	}
-	return nil
+// settingIndex is what an engine works out about its settings once, for all VMs.
+type settingIndex struct {
+	once    sync.Once
+	byName  map[string]indexedSetting
+	applied []*Setting // those with Apply that php.ini or -d sets
 }
+
+type indexedSetting struct {
+	*Setting
+	text string // its value in a VM that has not changed or applied it
+}
+
+func (e *Engine) indexSettings() *settingIndex {
+	x := &e.settings
+	x.once.Do(func() {
+		x.byName = make(map[string]indexedSetting, 256)
+		for s := range e.AllSettings("") {
+			if x.byName[s.Name].Setting != nil {
+				continue
+			}
+			text, given := e.Settings[s.Name]
+			if given && s.Apply != nil {
+				x.applied = append(x.applied, s)
+			}
+			if !given || s.Apply != nil {
+				text = s.Default
+			}
+			x.byName[s.Name] = indexedSetting{s, text}
+		}
+	})
+	return x
+}
+
+// FindSetting gives the setting of that name, or nil.
+func (e *Engine) FindSetting(name string) *Setting { return e.indexSettings().byName[name].Setting }
 
 func (vm *VM) applySettings() {
 	vm.Precision, vm.SerializePrecision, vm.ErrorReporting, vm.assertions = 14, -1, EAll, 1
 	vm.Limit = 128 << 20
-	vm.settings = map[string]string{}
-	// Those that only hold a value come first: they decide how the others' warnings look.
-	for name, text := range vm.Engine.Settings {
-		if s := vm.Engine.FindSetting(name); s != nil && s.Apply == nil {
-			vm.settings[s.Name] = text
-		}
-	}
-	for s := range vm.Engine.AllSettings("") {
-		if s.Apply == nil {
-			continue
-		}
-		if text, ok := vm.Engine.Settings[s.Name]; ok {
-			vm.StartUp(func() { vm.SetINI(s.Name, text) })
-		}
+	for _, s := range vm.Engine.indexSettings().applied {
+		vm.StartUp(func() { vm.SetINI(s.Name, vm.Engine.Settings[s.Name]) })
 	}
 }
 
@@ -89,14 +92,10 @@ func (vm *VM) Starting() bool { return vm.errors.starting }
 
 // INI gives a setting's value, or "" if there is no such setting.
 func (vm *VM) INI(name string) string {
-	text, ok := vm.settings[name]
-	if !ok {
-		if s := vm.Engine.FindSetting(name); s != nil {
-			text = s.Default
-			vm.settings[s.Name] = text
-		}
+	if text, ok := vm.settings[name]; ok {
+		return text
 	}
-	return text
+	return vm.Engine.settings.byName[name].text
 }
 
 // SetINI changes a setting, whatever its Access, and reports whether it took the value.
@@ -105,6 +104,9 @@ func (vm *VM) SetINI(name, text string) bool {
 	text = strings.Clone(text)
 	if s == nil || s.Apply != nil && !s.Apply(vm, text) {
 		return false
+	}
+	if vm.settings == nil {
+		vm.settings = map[string]string{}
 	}
 	vm.settings[s.Name] = text
 	vm.settingChanges++

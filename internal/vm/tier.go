@@ -54,13 +54,15 @@ const (
 	RequestCollect Request = 1 << iota
 	RequestTimeout
 	RequestSignal
+	// RequestCancel ends the script in silence, and whatever PHP code runs after it.
+	RequestCancel
 )
 
 // Interrupt makes the VM serve r soon. Any goroutine may call it.
 func (vm *VM) Interrupt(r Request) {
 	vm.requests.Or(uint32(r))
 	vm.Machine.Interrupt.Store(-1)
-	if r&RequestSignal != 0 {
+	if r&(RequestSignal|RequestCancel) != 0 {
 		select {
 		case vm.life.signalled <- struct{}{}:
 		default:

@@ -11,12 +11,12 @@
 package vm
 
 import (
+	"context"
 	"io"
 	"sync/atomic"
 	"time"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
-	"github.com/tusker-php/tusker/internal/heap"
 	"github.com/tusker-php/tusker/internal/jit/native"
 	"github.com/tusker-php/tusker/internal/value"
 )
@@ -104,16 +104,26 @@ type Config struct {
 	SAPI           string
 	// Superglobal gives the first value of $_SERVER and the like, at its first use.
 	Superglobal func(vm *VM, name string) Value
+
+	// The rest is optional.
+
+	Context context.Context // for the host's own functions
+	// Page takes what the script echoes, at once and in place of Stdout. If it has
+	// a method Flush(), PHP's flush calls that.
+	Page io.Writer
+	// SendHead runs once, before the first output.
+	SendHead func(vm *VM)
+	// OnUncaught is lent an uncaught exception, before OnFatal hears of it.
+	OnUncaught func(vm *VM, o *Object)
+	// OnFatal hears of each fatal error. The trace may be nil.
+	OnFatal func(vm *VM, d Diagnostic, trace *Array)
 }
 
 // New makes a VM. End with Close.
 func (e *Engine) New(c Config) *VM {
 	vm := &VM{Engine: e, Config: c, tier: e.Tier}
 	vm.Owner, vm.Host = (*host)(vm), (*host)(vm)
-	if vm.slots = heap.Map(slotBytes); vm.slots == 0 {
-		panic("tusker: the system has no address space left for a VM")
-	}
-	vm.useStack(vm.NewStack(firstStackSize))
+	vm.takeMemory()
 	vm.life.started, vm.life.signalled = time.Now(), make(chan struct{}, 1)
 	vm.scheduleCollection(value.Garbage{})
 	vm.globals = vm.NewMap(32)
@@ -124,11 +134,12 @@ func (e *Engine) New(c Config) *VM {
 // Close frees the VM's memory. It runs no PHP code; see Shutdown.
 func (vm *VM) Close() {
 	vm.stopTimeLimit()
-	for _, s := range append(vm.spareStacks, vm.stack) {
+	for _, s := range vm.spareStacks {
 		vm.FreeStack(s)
 	}
-	vm.Reset()
-	heap.Unmap(vm.slots, slotBytes)
+	if !vm.leaveMemory() {
+		vm.freeMemory()
+	}
 }
 
 // host keeps the heap's callbacks out of the VM's own methods.

@@ -40,7 +40,7 @@ func open(m *vm.VM, name, _, _ string, options *value.Array) (driver.Conn, error
 	if v := options.GetInt(attrOpenFlags); !v.IsUndef() {
 		flags = m.ToInt(v)
 	}
-	restricted := m.INI("open_basedir") != ""
+	restricted := stream.Restricted(m)
 	if restricted && sqlite.IsFile(name) && (strings.HasPrefix(name, "file:") || !stream.Allowed(m, name)) {
 		return nil, m.Throw("PDOException", "open_basedir prohibits opening %s", name)
 	} else if !restricted {

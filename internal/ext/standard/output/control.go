@@ -166,7 +166,13 @@ func (b *buffer) status(m *vm.VM, level int) *value.Array {
 func obImplicitFlush(bool) {}
 
 //php:func flush(): void
-func flush(m *vm.VM) { m.FlushOutput() }
+func flush(m *vm.VM) {
+	m.FlushOutput()
+	if page, ok := m.Config.Page.(interface{ Flush() }); ok {
+		m.StartOutput()
+		page.Flush()
+	}
+}
 
 //php:const int
 const (

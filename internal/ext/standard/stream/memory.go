@@ -162,7 +162,7 @@ func (d *temp) Read(s *Stream, p []byte) int {
 }
 
 func (d *temp) Write(s *Stream, p []byte) int {
-	if d.file == nil && (d.readOnly || int64(d.at) < d.limit-int64(len(p))) {
+	if d.file == nil && (d.readOnly || s.VM.Engine.NoFiles || int64(d.at) < d.limit-int64(len(p))) {
 		return d.memory.Write(s, p)
 	}
 	if d.file == nil && !d.spill(s) {

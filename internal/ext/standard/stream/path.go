@@ -72,6 +72,9 @@ func Expand(m *vm.VM, path string) string {
 
 // Realpath gives the canonical path of something that exists.
 func Realpath(m *vm.VM, path string) (string, error) {
+	if m.Engine.NoFiles {
+		return "", syscall.EPERM
+	}
 	if path = absolute(m, path); len(path) >= system.MaxPath {
 		return "", syscall.ENAMETOOLONG
 	}
@@ -195,10 +198,15 @@ func (r resolver) follow(dir, link string, links int) (string, bool, error) {
 	return r.resolve(target, links+1)
 }
 
-// Allowed applies open_basedir to a path, and warns if that forbids it.
+// Restricted reports whether Allowed refuses any path.
+func Restricted(m *vm.VM) bool { return m.Engine.NoFiles || requests.Get(m).basedir != "" }
+
+// Allowed applies the host's ban on files and open_basedir to a path, and warns if they forbid it.
 func Allowed(m *vm.VM, path string) bool {
 	basedir := requests.Get(m).basedir
 	switch {
+	case m.Engine.NoFiles:
+		m.Warn("The host allows no access to files (%s)", path)
 	case basedir == "":
 		return true
 	case len(path) >= system.MaxPath:
@@ -214,8 +222,8 @@ func Allowed(m *vm.VM, path string) bool {
 // AllowedQuietly is Allowed without the warning.
 func AllowedQuietly(m *vm.VM, path string) bool {
 	basedir := requests.Get(m).basedir
-	if basedir == "" {
-		return true
+	if basedir == "" || m.Engine.NoFiles {
+		return !m.Engine.NoFiles
 	}
 	const separator = string(filepath.Separator)
 	path = Expand(m, path) + separator
@@ -255,6 +263,9 @@ func TempDir(m *vm.VM) string {
 
 // CreateTemp creates a file with a fresh name in a directory.
 func CreateTemp(m *vm.VM, dir, prefix string) (system.FD, string, error) {
+	if m.Engine.NoFiles {
+		return system.NoFD, "", syscall.EPERM
+	}
 	dir, _, err := resolver{}.resolve(absolute(m, dir), 0)
 	if err != nil {
 		return system.NoFD, "", err

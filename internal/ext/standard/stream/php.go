@@ -176,7 +176,7 @@ func (output) Write(s *Stream, p []byte) int {
 }
 
 // SetInput gives php://input the body of the request.
-func SetInput(m *vm.VM, body []byte) { requests.Get(m).input = body }
+func SetInput(m *vm.VM, body *io.SectionReader) { requests.Get(m).input = *body }
 
 // input is the driver of php://input.
 type input struct{ at int }
@@ -187,14 +187,14 @@ func (*input) Write(*Stream, []byte) int { return -1 }
 func (*input) Flush(*Stream) bool        { return false }
 
 func (d *input) Read(s *Stream, p []byte) int {
-	n := copy(p, s.request.input[d.at:])
+	n, _ := s.request.input.ReadAt(p, int64(d.at))
 	d.at += n
 	s.AtEnd = n == 0
 	return n
 }
 
 func (d *input) Move(s *Stream, offset int64, whence int) bool {
-	size := int64(len(s.request.input))
+	size := s.request.input.Size()
 	if whence == io.SeekEnd {
 		offset += size
 	}

@@ -1,6 +1,8 @@
 package stream
 
 import (
+	"io"
+
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -15,7 +17,7 @@ type request struct {
 	context   *Context
 	protocols []Protocol // nil until the script changes them
 	stats     [2]cachedStat
-	input     []byte // the request body, as far as it has been read
+	input     io.SectionReader // the request body
 
 	userFilters   []userFilterClass
 	revived       *value.Resource // see Stream.revive

@@ -1,12 +1,14 @@
 package stream
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/tusker-php/tusker/internal/system"
+	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
 
@@ -61,4 +63,19 @@ func (c *sourceCache) read(s *Stream, path string) (text string, ok bool) {
 		c.byPath.Store(strings.Clone(path), &cachedSource{versionOf(&st), text})
 	}
 	return text, ok
+}
+
+// Source reads a script for the host, whatever the script itself may open.
+func (l *Loader) Source(path string) (string, error) {
+	var st system.Stat
+	now, found := time.Now(), st.OfPath(path, false) == nil
+	if entry, ok := l.sources.byPath.Load(path); ok && found && entry.(*cachedSource).version == versionOf(&st) {
+		return entry.(*cachedSource).text, nil
+	}
+	data, err := os.ReadFile(path)
+	text := value.ViewBytes(data)
+	if err == nil && versionOf(&st).settled(now) && int64(len(text)) == st.Size {
+		l.sources.byPath.Store(strings.Clone(path), &cachedSource{versionOf(&st), text})
+	}
+	return text, err
 }

@@ -1,0 +1,17 @@
+package ext
+
+import (
+	"github.com/tusker-php/tusker/internal/ext/pcntl"
+	"github.com/tusker-php/tusker/internal/ext/posix"
+	"github.com/tusker-php/tusker/internal/ext/standard/host"
+	"github.com/tusker-php/tusker/internal/ext/standard/process"
+	"github.com/tusker-php/tusker/internal/ext/standard/socket"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+// The extensions that an engine lacks when its host does not grant the network, or
+// processes. Files need no list: every path passes stream.Allowed.
+var (
+	Network   = []*vm.Extension{&socket.Extension, &host.Extension}
+	Processes = []*vm.Extension{&process.Extension, &pcntl.Extension, &posix.Extension, &host.Extension}
+)

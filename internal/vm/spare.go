@@ -1,0 +1,80 @@
+package vm
+
+import (
+	"sync"
+
+	"github.com/tusker-php/tusker/internal/heap"
+)
+
+// spare is the mapped memory of a VM that has ended. Only memory is reused: each
+// VM is a new record, so no state can outlive its request.
+type spare struct {
+	slots  uintptr
+	stack  *Stack
+	chunks []uintptr
+}
+
+type spareList struct {
+	sync.Mutex
+	items  []spare
+	closed bool
+}
+
+const spareChunks = 8
+
+func (vm *VM) takeMemory() {
+	list := &vm.Engine.spares
+	list.Lock()
+	s := pop(&list.items)
+	list.Unlock()
+	if s.stack == nil {
+		if s.slots = heap.Map(slotBytes); s.slots == 0 {
+			panic("tusker: the system has no address space left for a VM")
+		}
+		s.stack = vm.NewStack(firstStackSize)
+	}
+	vm.slots, vm.Warm = s.slots, s.chunks
+	vm.useStack(s.stack)
+}
+
+// leaveMemory keeps the memory for another VM, if the request ended in order.
+func (vm *VM) leaveMemory() bool {
+	e, stack := vm.Engine, vm.stack
+	if e.Spares == 0 || !vm.life.ended {
+		return false
+	}
+	clear(heap.Bytes(vm.slots, min(int(e.nextSlot.Load())+16, slotBytes)))
+	if stack.next != nil {
+		vm.dropNextStack(stack)
+	}
+	vm.useStack(stack) // records where its native stack stands
+	e.spares.Lock()
+	kept := len(e.spares.items) < e.Spares && !e.spares.closed
+	if kept {
+		e.spares.items = append(e.spares.items, spare{vm.slots, stack, vm.TakeChunks(spareChunks)})
+	}
+	e.spares.Unlock()
+	if kept {
+		vm.Reset()
+	}
+	return kept
+}
+
+func (vm *VM) freeMemory() {
+	vm.FreeStack(vm.stack)
+	vm.Reset()
+	heap.Unmap(vm.slots, slotBytes)
+}
+
+// Close frees the memory that is kept for later VMs, and keeps no more.
+func (e *Engine) Close() {
+	e.spares.Lock()
+	items := e.spares.items
+	e.spares.items, e.spares.closed = nil, true
+	e.spares.Unlock()
+	for _, s := range items {
+		vm := &VM{tier: e.Tier, slots: s.slots, stack: s.stack}
+		vm.Warm = s.chunks
+		vm.freeMemory()
+	}
+}
