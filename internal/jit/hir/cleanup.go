@@ -70,7 +70,7 @@ func dropDeadStores(f *Func) {
 		later = later[:0]
 		for i, v := range slices.Backward(b.Values) {
 			switch {
-			case v.Exit != nil || v.Op == OpMacro && (v.Macro.Reads|v.Macro.Writes)&^Counts != 0:
+			case v.Exit != nil || v.Op == OpMacro && (v.Macro.Allocates || (v.Macro.Reads|v.Macro.Writes)&^Counts != 0):
 				later = later[:0]
 			case v.Op == OpLoad:
 				later = slices.DeleteFunc(later, func(s *Value) bool { return s.Alias&v.Alias != 0 })

@@ -76,6 +76,8 @@ type Macro struct {
 	// arguments while what they read is unchanged.
 	Pure  bool
 	Float bool // the class of the result
+	// Allocates says that it may end the script, whose shutdown functions then read memory.
+	Allocates bool
 	// Emit gives up to two results. The exit is zero if the value has none.
 	Emit func(e *fast.Emitter, args []lir.Operand, exit lir.Label) (first, second lir.Operand)
 }

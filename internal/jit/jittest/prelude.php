@@ -33,6 +33,21 @@ class D extends P { function __destruct() { echo '~', $this->id, '#', spl_object
 class Thrower extends P { function __destruct() { if (Log::$round) throw new Exception('destructor'); } }
 class Meddler extends P { function __destruct() { trace(); meddle(); } }
 class Hooked extends P { public $u = 2 { get => $this->u + 1; set { echo 'set '; $this->u = $value; } } }
+trait Counts { static $made = 0; private $own = 0; function step() { return ++$this->own + ++self::$made; } static function shared() { static $n = 0; return ++$n; } }
+class T extends P { use Counts; function __construct($i = 1) { parent::__construct($i); return_or_throw($i); } function get() { return parent::get() + $this->step() + static::shared(); } }
+class U extends T { use Counts; function add($v) { $f = function () use ($v) { return $this->u += $v + self::$made; }; return $f(); } function __invoke($v) { return $v; } }
+class Box implements ArrayAccess, IteratorAggregate, Countable {
+    function __construct(private $all = [1, 2, 3]) {}
+    function offsetExists($k): bool { return isset($this->all[$k]); }
+    function offsetGet($k): mixed { return $this->all[$k] ?? 0; }
+    function offsetSet($k, $v): void { $this->all[$k ?? 0] = $v; }
+    function offsetUnset($k): void { unset($this->all[$k]); }
+    function getIterator(): Iterator { yield from $this->all; }
+    function count(): int { return 3; }
+}
+function &items(&$a) { foreach ($a as &$v) yield $v; }
+function cleaning($o) { try { yield 1; yield 2; } finally { Log::$seen[] = $o->i; } }
+function nested($n) { yield 0; return yield from numbers($n); }
 class Magic {
     function __get($name) { echo "get $name "; return 2; }
     function __set($name, $v) { echo "set $name "; }
@@ -60,6 +75,7 @@ function return_or_throw($i) { if ($i % 11 == 10) fail($i); }
 function as_text($o) { return is_scalar($o->m) ? $o->m . '!' : ''; }
 function as_key($o, $h) { return is_scalar($o->m) ? $h[$o->m] ?? 0 : 0; }
 function as_number($o, $i) { return is_numeric($o->m) && $o->m > 1 ? [$i % $o->m, $i >> $o->m] : 0; }
+function lazy($t) { return (new ReflectionClass(Q::class))->newLazyGhost(fn($o) => $o->__construct($t)); }
 function same($v) { return $v; }
 function second($a, $b) { return $b; }
 function drop($a, $b) {}

@@ -34,7 +34,7 @@ func (n *tally) output(source string, settings ...string) string {
 	if *binary != "" {
 		return runBinary(source, settings)
 	}
-	out, compiler := run(source, settings...)
+	out, compiler := runRequests(2, source, settings...)
 	if compiler != nil {
 		n.optimized += compiler.Counts.Optimized.Load()
 		n.deoptimized += compiler.Counts.Deoptimizations.Load()

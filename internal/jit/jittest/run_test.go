@@ -19,6 +19,11 @@ func needJIT(t *testing.T) {
 // run gives all that a script and the JIT print, and the JIT, if there is one.
 // Settings are NAME=value.
 func run(source string, settings ...string) (string, *jit.Compiler) {
+	return runRequests(1, source, settings...)
+}
+
+// runRequests is run for several requests, of which the later ones start with the code of the earlier.
+func runRequests(count int, source string, settings ...string) (string, *jit.Compiler) {
 	var out strings.Builder
 	e := &vm.Engine{Extensions: ext.All, Loader: ext.NewLoader(), Settings: map[string]string{"fatal_error_backtraces": "0", "log_errors": "0", "html_errors": "0"}}
 	for _, setting := range settings {
@@ -26,10 +31,12 @@ func run(source string, settings ...string) (string, *jit.Compiler) {
 		e.Settings[name] = text
 	}
 	jit.Install(e, &out)
-	m := e.New(vm.Config{Stdout: &out, Stderr: &out, SAPI: "cli"})
-	defer m.Close()
-	m.RunFile("script.php", source)
-	m.Shutdown()
+	for range count {
+		m := e.New(vm.Config{Stdout: &out, Stderr: &out, SAPI: "cli"})
+		m.RunFile("script.php", source)
+		m.Shutdown()
+		m.Close()
+	}
 	compiler, _ := e.Tier.(*jit.Compiler)
 	return out.String(), compiler
 }

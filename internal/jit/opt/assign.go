@@ -44,6 +44,9 @@ func (b *builder) rawPlaceA() (place, bool) {
 		if p = inHeap(cell{pointer.bits, 0, pointer.alias}); p.alias == 0 {
 			p.alias = hir.Places
 		}
+		if p.alias == hir.Places && pinned(b.root.Func) { // it may be one of the slots that the builder tracks
+			return place{}, false
+		}
 	}
 	return p, true
 }

@@ -116,7 +116,7 @@ func (b *builder) pure(name string, reads hir.Alias, emit func(e emitter, a oper
 // allocating adds a macro that may run out of memory.
 func (b *builder) allocating(name string, writes hir.Alias, emit func(e emitter, a operands) lir.Operand, args ...*hir.Value) *hir.Value {
 	locate := b.locator()
-	return b.macro(hir.Macro{Name: name, Reads: writes, Writes: writes}, func(e emitter, a operands) lir.Operand {
+	return b.macro(hir.Macro{Name: name, Reads: writes, Writes: writes, Allocates: true}, func(e emitter, a operands) lir.Operand {
 		locate(e)
 		return emit(e, a)
 	}, args...)

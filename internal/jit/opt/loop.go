@@ -125,8 +125,9 @@ func (b *builder) openSlot(header *hir.Block, i int, a assumption) {
 		entering = b.get(i)
 		s.inFrame = false
 		s.borrowed = !a.owned && (s.borrowed || !s.counted())
-	default:
-		s.inFrame = s.inFrame && !a.dirty
+	case a.dirty:
+		b.get(i) // another copy of the loop may have learnt this
+		s.inFrame = false
 	}
 	if a.lazy || a.varies {
 		s.typ |= a.typ
