@@ -17,17 +17,20 @@ type cursorPlace struct {
 
 // NewCursor starts at a position of a. End with CloseCursor.
 func (h *Heap) NewCursor(a *Array, pos int) *Cursor {
-	c := &Cursor{}
+	c := h.spareCursor
+	if h.spareCursor = nil; c == nil {
+		c = &Cursor{}
+	}
 	c.Set(a, pos)
 	h.cursors = append(h.cursors, c)
 	return c
 }
 
-// CloseCursor stops tracking c.
+// CloseCursor ends the use of c.
 func (h *Heap) CloseCursor(c *Cursor) {
 	for i := len(h.cursors) - 1; i >= 0; i-- {
 		if h.cursors[i] == c {
-			h.cursors = slices.Delete(h.cursors, i, i+1)
+			h.cursors, h.spareCursor = slices.Delete(h.cursors, i, i+1), c
 			return
 		}
 	}
@@ -37,6 +40,10 @@ func (h *Heap) CloseCursor(c *Cursor) {
 func (c *Cursor) Set(a *Array, pos int) {
 	if a.rc > 0 {
 		a.flags |= arrayCursors
+	}
+	if len(c.places) == 1 && c.places[0].array == a {
+		c.places[0].pos = pos
+		return
 	}
 	c.places = append(c.places[:0], cursorPlace{a, pos})
 }

@@ -17,10 +17,11 @@ type Heap struct {
 	heap.Allocator
 	Host Host
 
-	objects objectTable
-	handles []any
-	unused  []Handle
-	cursors []*Cursor
+	objects     objectTable
+	handles     []any
+	unused      []Handle
+	cursors     []*Cursor
+	spareCursor *Cursor
 
 	lists searchLists // kept between searches while they are small
 

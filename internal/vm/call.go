@@ -137,22 +137,43 @@ func (vm *VM) releaseHeader(f *Frame, failed bool) {
 // one; a plain value there gets PHP's warning. A value.Pointer to an off-heap slot
 // moves the slot's value into the call.
 func (vm *VM) Call(c *Callable, args ...Value) (Value, error) {
-	if fn, f := c.Func, vm.top(); fn.Compiled.Load() && fn.ByRef == 0 && !fn.Special && vm.exception == nil && vm.nested < maxNested &&
-		vm.Machine.HasStack() && vm.fits(f, FrameHeader+len(args)*value.Size) {
-		return vm.callCompiled(f, c, args)
+	var result Value
+	if f := vm.top(); vm.callsDirectly(f, c.Func, len(args)) {
+		result = vm.callCompiled(f, c, args)
+	} else {
+		result = vm.callSlowly(c, nil, args)
 	}
-	result, err := vm.CallRef(c, nil, args...)
-	return vm.Unwrap(result), err
+	if result.IsRef() {
+		result = vm.Unwrap(result)
+	}
+	return orThrown(result)
+}
+
+func orThrown(result Value) (Value, error) {
+	if result.IsUndef() {
+		return result, ErrThrown
+	}
+	return result, nil
+}
+
+// callsDirectly reports whether callCompiled can start fn at f.
+func (vm *VM) callsDirectly(f *Frame, fn *Func, args int) bool {
+	return fn.Compiled.Load() && fn.ByRef == 0 && !fn.Special && vm.exception == nil && vm.nested < maxNested &&
+		vm.Machine.HasStack() && vm.fits(f, FrameHeader+args*value.Size)
 }
 
 // CallRef is Call, except that the result may be a reference. The elements of
 // more, which may be nil, follow args: by position, or by name for string keys.
 func (vm *VM) CallRef(c *Callable, more *Array, args ...Value) (Value, error) {
-	if vm.exception != nil {
-		return value.Undef, ErrThrown
+	if f := vm.top(); more == nil && vm.callsDirectly(f, c.Func, len(args)) {
+		return orThrown(vm.callCompiled(f, c, args))
 	}
-	if err := vm.Descend(); err != nil {
-		return value.Undef, err
+	return orThrown(vm.callSlowly(c, more, args))
+}
+
+func (vm *VM) callSlowly(c *Callable, more *Array, args []Value) Value {
+	if vm.exception != nil || vm.Descend() != nil {
+		return value.Undef
 	}
 	room := FrameHeader + len(args)*value.Size
 	if more != nil {
@@ -165,10 +186,7 @@ func (vm *VM) CallRef(c *Callable, more *Array, args ...Value) (Value, error) {
 		result = vm.onNextStack(room, func(f *Frame) Value { return vm.callAt(f, c, more, args) })
 	}
 	vm.Ascend()
-	if result.IsUndef() {
-		return result, ErrThrown
-	}
-	return result, nil
+	return result
 }
 
 func (vm *VM) callAt(f *Frame, c *Callable, more *Array, args []Value) Value {
@@ -336,7 +354,7 @@ func (vm *VM) Truth(result Value, err error) (bool, error) {
 }
 
 // callCompiled is Call for its commonest case: machine code that takes values.
-func (vm *VM) callCompiled(f *Frame, c *Callable, args []Value) (Value, error) {
+func (vm *VM) callCompiled(f *Frame, c *Callable, args []Value) Value {
 	switch {
 	case !c.lent:
 		vm.open(f, c, Dynamic)
@@ -360,12 +378,5 @@ func (vm *VM) callCompiled(f *Frame, c *Callable, args []Value) (Value, error) {
 	bits, tag := native.Enter(&vm.Machine, c.Func.Entry.Load(), value.Address(f))
 	vm.nested--
 	vm.cur = caller
-	switch result := value.Raw(bits, value.Tag(tag)); {
-	case result.IsUndef():
-		return result, ErrThrown
-	case result.IsRef():
-		return vm.Unwrap(result), nil
-	default:
-		return result, nil
-	}
+	return value.Raw(bits, value.Tag(tag))
 }

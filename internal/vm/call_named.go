@@ -34,6 +34,10 @@ func (vm *VM) checkName(fn *Func, name string, positional int) bool {
 
 func (vm *VM) layOut(l *argumentLayout, fn *Func, args *Array, first int) bool {
 	*l = argumentLayout{first, first}
+	if list, ok := args.Vector(); ok {
+		l.count += len(list)
+		return true
+	}
 	positional, named := first, false
 	for key := range args.Entries() {
 		switch {
@@ -59,6 +63,13 @@ func (vm *VM) layOut(l *argumentLayout, fn *Func, args *Array, first int) bool {
 // spread copies an array of arguments into a frame. It runs no PHP code.
 func (vm *VM) spread(f *Frame, args *Array, l argumentLayout) {
 	fn, next := f.Func(), l.first
+	f.NumArgs = int32(l.count)
+	if list, ok := args.Vector(); ok && fn.ByRef == 0 && !fn.Special {
+		for i, v := range list {
+			*f.Slot(next + i) = v.Deref().Retain()
+		}
+		return
+	}
 	clear(f.Slots(l.count)[next:])
 	for key, slot := range args.Entries() {
 		i := fn.argumentPosition(key, next)
@@ -78,7 +89,6 @@ func (vm *VM) spread(f *Frame, args *Array, l argumentLayout) {
 		}
 		vm.Set(f.Extra(), key, v)
 	}
-	f.NumArgs = int32(l.count)
 }
 
 // positionalCount counts the leading int keys of the arguments gathered so far.
@@ -102,7 +112,7 @@ func (vm *VM) addArgument(fn *Func, args *Array, name *String, v Value) Status {
 }
 
 func opSendNamed(vm *VM, f *Frame, in *instr) Status {
-	fn, args := f.Callee(in.B.Index()).Func(), f.at(in.C).Arr()
+	fn, args := f.Callee(in.B.Index()).Func(), vm.Writable(f.at(in.C))
 	var name *String
 	i := positionalCount(args)
 	if in.Ext >= 0 {
@@ -117,7 +127,13 @@ func opSendNamed(vm *VM, f *Frame, in *instr) Status {
 }
 
 func opSendSpread(vm *VM, f *Frame, in *instr) Status {
-	fn, args := f.Callee(in.B.Index()).Func(), f.at(in.C).Arr()
+	fn, args := f.Callee(in.B.Index()).Func(), vm.Writable(f.at(in.C))
+	if source := f.peek(in.A); source.IsArray() && args.Len() == 0 && fn.ByRef == 0 {
+		if list, ok := source.Arr().Vector(); ok && positionalCount(source.Arr()) == len(list) {
+			vm.Store(f.at(in.C), vm.take(f, in.A))
+			return Next
+		}
+	}
 	if in.A.Kind() == bytecode.Local && fn.ByRef != 0 && f.at(in.A).Target().IsArray() {
 		next := positionalCount(args)
 		for key, slot := range vm.Writable(f.at(in.A).Target()).Entries() {

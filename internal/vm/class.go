@@ -198,11 +198,11 @@ func (e *Engine) seal(c *Class) {
 	if c.Destructor != nil || c.Handlers.Destruct != nil {
 		c.ObjectFlags = value.ObjectDestructs
 	}
+	if d := c.Destructor; d != nil && d.Is(bytecode.Public) && !d.Special && c.Handlers.Destruct == nil {
+		c.PlainDestructor = d
+	}
+	c.Casts = c.Handlers.Cast != nil
 	for p := range c.Properties() {
-		if d := c.Destructor; d != nil && d.Is(bytecode.Public) && !d.Special && c.Handlers.Destruct == nil {
-			c.PlainDestructor = d
-		}
-		c.Casts = c.Handlers.Cast != nil
 		c.HasHooks = c.HasHooks || p.Hooked()
 	}
 	c.HasHooks = c.HasHooks || c.Parent != nil && c.Parent.HasHooks

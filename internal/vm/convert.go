@@ -57,11 +57,7 @@ func (vm *VM) ToInt(v Value) int64 {
 		}
 		return value.FloatToInt(v.Float())
 	case value.TagString:
-		n, _ := value.ParseNumber(v.View())
-		if n.IsInt() {
-			return n.Int()
-		}
-		return saturate(n.Float())
+		return StringToInt(v.Str())
 	case value.TagResource:
 		return v.Res().ID
 	case value.TagObject:
@@ -71,6 +67,15 @@ func (vm *VM) ToInt(v Value) int64 {
 		return 1
 	}
 	return 0
+}
+
+// StringToInt is (int) of a string.
+func StringToInt(s *String) int64 {
+	n, _ := value.ParseNumber(s.View())
+	if n.IsInt() {
+		return n.Int()
+	}
+	return saturate(n.Float())
 }
 
 // saturate converts a float that was read from a string.

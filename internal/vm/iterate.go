@@ -257,14 +257,33 @@ func opIterNext(vm *VM, f *Frame, in *instr) Status {
 	return f.set(in, vm.Unwrap(v))
 }
 
+// NextByRef moves a foreach by reference on in the array that subject holds. It makes
+// the element a reference and gives its position, or -1. No PHP code runs.
+func (vm *VM) NextByRef(subject *value.Ref, state *value.Resource) int {
+	return vm.nextElement(&subject.Val, vm.Lookup(state.State).(*walk))
+}
+
+func (vm *VM) nextElement(subject *Value, w *walk) int {
+	if a := subject.Arr(); !a.Unique() {
+		pos := w.cursor.In(a)
+		w.cursor.Set(a, pos)
+		w.cursor.Set(vm.Writable(subject), pos)
+	}
+	pos := w.next(subject.Arr())
+	if pos >= 0 {
+		vm.MakeRef(subject.Arr().SlotAt(pos))
+	}
+	return pos
+}
+
 func (vm *VM) walkOn(f *Frame, subject *Value, w *walk, byRef bool) (key, v Value) {
 	var a *Array
 	switch {
 	case subject.IsArray():
-		w.cursor.Set(subject.Arr(), w.cursor.In(subject.Arr()))
-		pos := w.cursor.In(subject.Arr())
-		a = vm.Writable(subject)
-		w.cursor.Set(a, pos)
+		if pos := vm.nextElement(subject, w); pos >= 0 {
+			return subject.Arr().KeyAt(pos).Retain(), subject.Arr().SlotAt(pos).Retain()
+		}
+		return key, v
 	case !subject.IsObject():
 		vm.Raise(EWarning, "foreach() argument must be of type array|object, %s given", ValueName(*subject))
 		return key, v
@@ -275,7 +294,7 @@ func (vm *VM) walkOn(f *Frame, subject *Value, w *walk, byRef bool) (key, v Valu
 		a = vm.WritableDynamic(subject.Obj())
 	}
 	pos := w.next(a)
-	for pos >= 0 && subject.IsObject() && ClassOf(subject.Obj()).hides(a.KeyAt(pos).Str(), f.Func().Scope) {
+	for pos >= 0 && ClassOf(subject.Obj()).hides(a.KeyAt(pos).Str(), f.Func().Scope) {
 		pos = w.next(a)
 	}
 	if pos < 0 {
@@ -284,7 +303,7 @@ func (vm *VM) walkOn(f *Frame, subject *Value, w *walk, byRef bool) (key, v Valu
 	if byRef {
 		vm.MakeRef(a.SlotAt(pos))
 	}
-	if key = a.KeyAt(pos); subject.IsObject() && strings.HasPrefix(key.View(), "\x00") && strings.Count(key.View(), "\x00") > 1 {
+	if key = a.KeyAt(pos); strings.HasPrefix(key.View(), "\x00") && strings.Count(key.View(), "\x00") > 1 {
 		return vm.Str(key.View()[strings.LastIndexByte(key.View(), 0)+1:]), a.SlotAt(pos).Retain()
 	}
 	return key.Retain(), a.SlotAt(pos).Retain()
@@ -299,6 +318,8 @@ func (vm *VM) walkDeclared(f *Frame, o *Object, w *walk, byRef bool) (key, v Val
 			continue
 		}
 		switch {
+		case !byRef && !p.Hooked() && !p.isTrace() && class.Handlers.ReadProp == nil:
+			v = o.Slot(p.Index).Deref().Retain()
 		case !byRef:
 			v = vm.ReadProperty(o, p.Name, scope, bytecode.Plain)
 		case p.Hooked() && (p.Get == nil || !p.Get.Is(bytecode.ReturnsRef)):

@@ -48,19 +48,22 @@ func (vm *VM) magicApplies(a *propAccess, method *Func, kind magicKind) bool {
 func (vm *VM) callMagic(a *propAccess, method *Func, kind magicKind, args ...Value) Value {
 	vm.guards = append(vm.guards, magicGuard{a.o.Retain(), a.name.Retain(), kind})
 	result, _ := vm.CallRef(&Callable{Func: method, This: a.o}, nil, args...)
-	i := vm.guardIndex(a, kind)
-	vm.guards = append(vm.guards[:i], vm.guards[i+1:]...)
+	i, last := vm.guardIndex(a, kind), len(vm.guards)-1
+	if i != last { // a fiber has switched
+		copy(vm.guards[i:], vm.guards[i+1:])
+	}
+	vm.guards = vm.guards[:last]
 	vm.ReleaseString(a.name)
 	vm.Release(a.o.Value())
 	return result
 }
 
 func (vm *VM) magicGet(a *propAccess, mode bytecode.Mode) Value {
-	class, fullName := ClassOf(a.o), a.fullName
+	class := ClassOf(a.o)
 	defer vm.Release(a.o.Retain().Value())
 	v := vm.callMagic(a, class.Get, inGet, a.name.Value())
 	if isPlaceMode(mode) && v.Is(value.TagAny&^value.TagObject) {
-		vm.Raise(ENotice, "Indirect modification of overloaded property %s has no effect", fullName())
+		vm.Raise(ENotice, "Indirect modification of overloaded property %s has no effect", a.fullName())
 	}
 	if v.IsUndef() || a.p == nil || a.p.Check == nil || vm.checkSlot(a.p.Check, &v, class.Get.Is(bytecode.StrictTypes), nil) {
 		return v

@@ -66,6 +66,14 @@ func (e *Emitter) FindKey(a, key lir.Operand, probe bool) lir.Operand {
 	return e.probeFirst(a, s, e.Stubs.FindString)
 }
 
+// FindName is FindKey for a property's name, in which "1" is not 1.
+func (e *Emitter) FindName(a, name lir.Operand) lir.Operand {
+	if s := constKey(name); s != nil {
+		return e.probeFirst(a, s, e.Stubs.FindString)
+	}
+	return e.CallStub(e.Stubs.FindString, a, name).Int()
+}
+
 // probeFirst tries the head of the key's chain, and leaves the rest to a stub.
 func (e *Emitter) probeFirst(a lir.Operand, key *value.String, stub lir.Operand) lir.Operand {
 	miss, done := e.NewLabel(), e.NewLabel()
@@ -210,10 +218,9 @@ func goSlot(m *vm.VM, f uintptr, a *value.Array, key value.Value) *value.Value {
 	return slot
 }
 
-// smallHash is the size field of the hash that fits in a new list's block.
 const (
-	newListRoom = 10
-	smallHash   = -8
+	NewListRoom = 10 // elements that NewEmptyArray has room for
+	smallHash   = -8 // the size field of the hash that fits in the same block
 )
 
 func (e *Emitter) slotKeyStub() {
@@ -222,7 +229,7 @@ func (e *Emitter) slotKeyStub() {
 	e.If(lir.Ge, arraySize(a), zero, func() { // a list that has just been made turns into a hash in place
 		e.Branch(lir.Ne, ListLen(a), zero, hard)
 		e.Branch(lir.Ne, lir.Mem(a, value.OffArrayFlags).U16(), zero, hard)
-		e.Branch(lir.Lt, arraySize(a), lir.Imm(newListRoom), hard)
+		e.Branch(lir.Lt, arraySize(a), lir.Imm(NewListRoom), hard)
 		e.Move(arraySize(a), lir.Imm(smallHash))
 		e.Move(arrayRoom(a), zero)
 		for at := 0; at < -smallHash*4; at += 8 {
@@ -307,7 +314,7 @@ func (e *Emitter) NewList(n, room int) lir.Operand {
 }
 
 // NewEmptyArray gives an array for a script to fill, with any kind of keys.
-func (e *Emitter) NewEmptyArray() lir.Operand { return e.NewList(0, newListRoom) }
+func (e *Emitter) NewEmptyArray() lir.Operand { return e.NewList(0, NewListRoom) }
 
 func (e *Emitter) separateStub() {
 	a, hard := e.Param(), e.NewLabel()

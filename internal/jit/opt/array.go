@@ -83,6 +83,10 @@ func (b *builder) findOrAdd(a *hir.Value, key val) cell {
 	if key.typ == profile.Int && !b.saw(profile.Hashed) && !b.wide() {
 		return b.listElement(a, key.bits)
 	}
+	return b.addKey(a, key)
+}
+
+func (b *builder) addKey(a *hir.Value, key val) cell {
 	return element(b.allocating("find or add", hir.Headers|hir.Elements.Tags(), byKey(key,
 		func(e emitter, a operands) lir.Operand { return e.SlotByInt(a[0], a[1], nil) },
 		func(e emitter, a operands) lir.Operand { return e.SlotByKey(a[0], a[1], true) },
@@ -248,6 +252,33 @@ func (b *builder) makeArray() bool {
 	}
 	b.define(slot{val: b.typed(a, profile.Array), sole: true})
 	return true
+}
+
+func (b *builder) newArray() bool {
+	if b.in.Ext > fast.NewListRoom {
+		return false
+	}
+	b.define(fresh(b.typed(b.allocating("new array", 0, func(e emitter, _ operands) lir.Operand { return e.NewEmptyArray() }), profile.Array)))
+	return true
+}
+
+// arrayAdd adds to a literal, which nothing else holds yet.
+func (b *builder) arrayAdd() bool {
+	in := b.in
+	if in.Mode == bytecode.ByRef {
+		return false
+	}
+	a := b.narrow(b.get(b.index(in.A)), profile.Array).bits
+	v, ok := b.readAny(in.C)
+	if !ok || in.B == 0 {
+		return ok && b.appendTo(a, v)
+	}
+	key, ok := b.read(in.B, text)
+	if !ok {
+		return false
+	}
+	to := inHeap(b.addKey(a, key))
+	return b.commit(to, b.narrow(b.held(to), profile.Any&^profile.Counted), v)
 }
 
 func (b *builder) unsetDim() bool {

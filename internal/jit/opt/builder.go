@@ -308,6 +308,10 @@ func (b *builder) specialize() bool {
 		return b.className()
 	case bytecode.MakeArray:
 		return b.makeArray()
+	case bytecode.NewArray:
+		return b.newArray()
+	case bytecode.ArrayAdd:
+		return b.arrayAdd()
 	case bytecode.IterInit:
 		return b.iterInit()
 	case bytecode.IterNext:

@@ -66,9 +66,13 @@ func (b *builder) compareStrings(op bytecode.Op, x, y val) hir.Test {
 			return e.CallGo(fast.Go(vm.EqualStrings), a[0], a[1]).Byte()
 		}, x.bits, y.bits), 0)
 	}
-	return b.test(fast.IntConds[op], b.pure("order strings", 0, func(e emitter, a operands) lir.Operand {
+	return b.test(fast.IntConds[op], b.orderStrings(x, y), 0)
+}
+
+func (b *builder) orderStrings(x, y val) *hir.Value {
+	return b.pure("order strings", 0, func(e emitter, a operands) lir.Operand {
 		return e.CallGo(fast.Go(goOrderStrings), a[0], a[1]).Int()
-	}, x.bits, y.bits), 0)
+	}, x.bits, y.bits)
 }
 
 func goOrderStrings(a, b *value.String) int { return vm.CompareStrings(a.View(), b.View()) }

@@ -2,10 +2,12 @@ package opt
 
 import (
 	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/jit/fast"
 	"github.com/tusker-php/tusker/internal/jit/hir"
 	"github.com/tusker-php/tusker/internal/jit/lir"
 	"github.com/tusker-php/tusker/internal/jit/profile"
 	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
 )
 
 func (b *builder) iterInit() bool {
@@ -26,7 +28,7 @@ func (b *builder) iterNext() bool {
 	state := b.get(subject + 1)
 	switch {
 	case in.Mode == bytecode.ByRef:
-		return false
+		return b.nextByRef()
 	case state.typ != profile.Int && typ(b.site.A).May(profile.Any&^profile.Array) || !state.typ.May(profile.Int):
 		return b.nextOfGenerator()
 	}
@@ -49,10 +51,11 @@ func (b *builder) iterNext() bool {
 		pos = b.pure("seek", hir.Headers|hir.Elements.Tags(), func(e emitter, a operands) lir.Operand { return e.Seek(a[0], a[1]) }, a.bits, pos)
 	}
 	b.fork(hir.Test{Cond: lir.AboveEq, X: pos, Y: end}, func() { b.goTo(in.Target) }, func() {
-		entry := b.position(a.bits, pos, b.choose(inHash, b.int(value.BucketSize/8), b.int(value.Size/8)))
+		entry := b.entryAt(a.bits, pos, inHash)
 		v := b.loaded(b.fetch(element(entry), profile.Variable), profile.Any, 0)
 		if in.Ext == 1 {
-			b.set(b.index(in.Dst)+1, b.copyOf(b.keyAt(entry, pos, inHash)))
+			key := b.keyAt(entry, pos, inHash)
+			b.set(b.index(in.Dst)+1, b.copyOf(b.narrow(key, b.guessLoosely(b.site.B, key, text))))
 		}
 		b.set(subject+1, fresh(b.intVal(b.plus(pos, 1))))
 		b.define(b.copyOf(v))
@@ -60,11 +63,41 @@ func (b *builder) iterNext() bool {
 	return true
 }
 
+// nextByRef can have no guard after its cursor has moved.
+func (b *builder) nextByRef() bool {
+	in := b.in
+	subject, state := b.get(b.index(in.A)), b.get(b.index(in.A)+1)
+	if typ(b.site.A).May(profile.Any&^profile.Array) || !subject.typ.May(profile.Ref) || !state.typ.May(profile.Resource) {
+		return false
+	}
+	subject, state = b.narrow(subject, profile.Ref), b.narrow(state, profile.Resource)
+	b.narrow(b.fetch(b.refCell(subject), profile.Any), profile.Array)
+	b.secure(profile.Array|profile.Ref, -1)
+	changed := hir.Counts | hir.Headers | hir.Elements | hir.Elements.Tags() | hir.RefCells | hir.RefCells.Tags()
+	pos := b.allocating("next by reference", changed, func(e emitter, a operands) lir.Operand {
+		return e.CallGo(fast.Go((*vm.VM).NextByRef), lir.Ctx, a[0], a[1]).Int()
+	}, subject.bits, state.bits)
+	b.fork(b.test(lir.Lt, pos, 0), func() { b.goTo(in.Target) }, func() {
+		a := b.fetch(b.refCell(subject), profile.Array).bits
+		inHash := b.test(lir.Ne, b.hashLen(a), 0)
+		entry := b.entryAt(a, pos, inHash)
+		if in.Ext == 1 {
+			b.set(b.index(in.Dst)+1, b.copyOf(b.keyAt(entry, pos, inHash)))
+		}
+		b.define(b.copyOf(b.fetch(element(entry), profile.Ref)))
+	})
+	return true
+}
+
+func (b *builder) entryAt(a, pos *hir.Value, inHash hir.Test) *hir.Value {
+	return b.position(a, pos, b.choose(inHash, b.int(value.BucketSize/8), b.int(value.Size/8)))
+}
+
 func (b *builder) keyAt(entry, pos *hir.Value, inHash hir.Test) val {
 	if holds, known := inHash.Decide(); known && !holds {
 		return b.intVal(pos)
 	}
-	key := b.pair(b.macroWithExit(hir.Macro{Name: "key", Reads: hir.Headers, Pure: true}, nil, func(e emitter, a operands, _ lir.Label) (bits, tag lir.Operand) {
+	return b.pair(b.macroWithExit(hir.Macro{Name: "key", Reads: hir.Headers, Pure: true}, nil, func(e emitter, a operands, _ lir.Label) (bits, tag lir.Operand) {
 		bits, tag = e.Load(a[1]), e.Load(lir.Imm(value.TagInt))
 		e.If(lir.Ne, a[2], lir.Imm(0), func() {
 			stored := e.BucketKey(a[0])
@@ -73,5 +106,4 @@ func (b *builder) keyAt(entry, pos *hir.Value, inHash hir.Test) val {
 		})
 		return bits, tag
 	}, entry, pos, b.truthValue(inHash)), text)
-	return b.narrow(key, b.guessLoosely(b.site.B, key, text))
 }

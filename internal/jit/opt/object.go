@@ -169,21 +169,6 @@ func (b *builder) recordedProperty(o val, record *hir.Value) (place, bool) {
 	return place{slot: -1, cell: cell{base, 0, hir.Props}, member: member{record: record}}, true
 }
 
-// dynamicProperty reads a property of a stdClass.
-func (b *builder) dynamicProperty(o val) (val, bool) {
-	class := b.Engine.StdClassCell().Load()
-	name, ok := b.read(b.in.B, profile.String)
-	if !ok || class == nil || o.class != nil && o.class != class {
-		return val{}, false
-	}
-	b.forgiving = true
-	table := b.load(b.guardClass(o, class).bits, int(value.OffObjectDynamic), 8, hir.Runtime)
-	table = b.choose(b.test(lir.Eq, table, 0), address(b, value.EmptyArray()), table)
-	return b.fetch(element(b.pure("find name", hir.Headers, func(e emitter, a operands) lir.Operand {
-		return e.CallStub(e.Stubs.FindString, a[0], a[1]).Int()
-	}, table, name.bits)), profile.Variable), true
-}
-
 // property gives the cell of the instruction's property in an object.
 func (b *builder) property(o val) (place, bool) {
 	in, fn, cache := b.in, b.frame.Func, b.site.Cache()
@@ -240,6 +225,9 @@ func (b *builder) writtenProperty() (place, bool) {
 		o = b.narrow(b.held(p), profile.Object)
 	} else if o, ok = b.read(in.A, profile.Object); !ok {
 		return place{}, false
+	}
+	if b.likelyDynamic(o) {
+		return b.dynamicPlace(o)
 	}
 	p, ok := b.property(o)
 	if ok && p.member.record != nil && in.Op != bytecode.AssignProp && (in.Op != bytecode.PropPlace || in.Ext != bytecode.UseRef) {
@@ -305,7 +293,7 @@ func (b *builder) readProp() bool {
 	if in.Op == bytecode.FetchStatic || in.Op == bytecode.IssetStatic {
 		p, ok = b.staticPlace()
 	} else if o, isObject := b.read(in.A, profile.Object); isObject {
-		if cache := b.site.Cache(); cache != nil && len(cache.Members()) == 0 && in.A.Kind() != bytecode.This {
+		if b.likelyDynamic(o) {
 			v, ok := b.dynamicProperty(o)
 			return ok && b.fetched(v, in.Mode == bytecode.Quiet || in.Op == bytecode.IssetProp)
 		}

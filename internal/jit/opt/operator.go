@@ -9,6 +9,7 @@ import (
 	"github.com/tusker-php/tusker/internal/jit/lir"
 	"github.com/tusker-php/tusker/internal/jit/profile"
 	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
 )
 
 func (b *builder) binaryOp() bool {
@@ -27,6 +28,8 @@ func (b *builder) binaryOp() bool {
 		if t, ok = b.comparison(in.Op, x, y); ok {
 			v = b.boolean(t)
 		}
+	} else if in.Op == bytecode.Compare && x.typ|y.typ == profile.String {
+		v = b.intVal(b.orderStrings(x, y))
 	} else {
 		v, ok = b.arithmetic(in.Op, x, y)
 	}
@@ -187,6 +190,10 @@ func (b *builder) cast(v val, to int) (val, bool) {
 	case to == bytecode.CastString && v.typ == profile.Int:
 		return b.joined([]val{v}), true
 	case to != bytecode.CastInt:
+	case v.typ == profile.String:
+		return b.intVal(b.pure("string to int", 0, func(e emitter, a operands) lir.Operand {
+			return e.CallGo(fast.Go(vm.StringToInt), a[0]).Int()
+		}, v.bits)), true
 	case v.typ.In(profile.Bool | profile.Null):
 		return b.intVal(b.truthValue(b.is(v, profile.True))), true
 	case v.typ.In(profile.Number):

@@ -36,9 +36,11 @@ func (b *builder) makeRef() bool {
 func (b *builder) assignRef() bool {
 	in := b.in
 	p, ok := b.rawPlaceA()
-	if !ok || in.Dst != 0 || b.get(b.index(in.C)).typ != profile.Ref {
+	source := b.get(b.index(in.C))
+	if !ok || in.Dst != 0 || !source.typ.May(profile.Ref) || source.typ != profile.Ref && in.Mode == bytecode.FromCall {
 		return false
 	}
+	b.narrow(source, profile.Ref)
 	old := b.held(p)
 	replaced := b.replace(p, old, b.consume(in.C))
 	b.consume(in.A)

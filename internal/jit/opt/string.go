@@ -185,14 +185,19 @@ func (b *builder) readByte(s, key val) bool {
 }
 
 func (b *builder) echo() bool {
-	s, ok := b.read(b.in.A, profile.String)
-	if !ok {
+	s, ok := b.read(b.in.A, text)
+	if !ok || !s.typ.Single() {
 		return false
 	}
+	held := b.take(b.in.A, s)
+	if s.typ == profile.Int {
+		s = b.joined([]val{s})
+		held = fresh(s)
+	}
 	// The text needs a slot, so that nothing frees it while an output handler runs.
-	b.slots = append(b.slots, b.take(b.in.A, s))
+	b.slots = append(b.slots, held)
 	b.callOut()
-	held := b.slots[len(b.slots)-1]
+	held = b.slots[len(b.slots)-1]
 	b.resize()
 	offset, pc := b.frame.offset(), b.in.PC
 	b.macroWithExit(hir.Macro{Name: "echo", Reads: hir.All, Writes: hir.All}, b.settle(pc+1, held), func(e emitter, a operands, threw lir.Label) (_, _ lir.Operand) {
