@@ -12,6 +12,7 @@ import (
 
 	"github.com/tusker-php/tusker/internal/engine"
 	"github.com/tusker-php/tusker/internal/ext/core"
+	"github.com/tusker-php/tusker/internal/ext/phar"
 	"github.com/tusker-php/tusker/internal/ext/standard/runtime"
 	"github.com/tusker-php/tusker/internal/ext/standard/stream"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer/highlight"
@@ -117,7 +118,7 @@ func (c *command) withScript(run func(m *vm.VM, path, source string)) int {
 			real, _ := stream.Realpath(m, c.file)
 			path = cmp.Or(real, c.file) // a pipe has no real path
 		}
-		run(m, path, value.ViewBytes(source))
+		run(m, path, phar.Script(m, path, value.ViewBytes(source)))
 	})
 }
 

@@ -23,6 +23,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/pcre"
 	"github.com/tusker-php/tusker/internal/ext/pdo"
 	"github.com/tusker-php/tusker/internal/ext/pdo/pdosqlite"
+	"github.com/tusker-php/tusker/internal/ext/phar"
 	"github.com/tusker-php/tusker/internal/ext/posix"
 	"github.com/tusker-php/tusker/internal/ext/random"
 	"github.com/tusker-php/tusker/internal/ext/reflection"
@@ -55,6 +56,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/xml"
 	"github.com/tusker-php/tusker/internal/ext/xmlreader"
 	"github.com/tusker-php/tusker/internal/ext/xmlwriter"
+	"github.com/tusker-php/tusker/internal/ext/zip"
 	"github.com/tusker-php/tusker/internal/ext/zlib"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -105,6 +107,8 @@ var All = []*vm.Extension{
 	&bcmath.Extension,
 	&gmp.Extension,
 	&calendar.Extension,
+	&zip.Extension,
+	&phar.Extension,
 	&host.Extension,
 	&image.Extension,
 	&intl.Extension,

@@ -10,7 +10,7 @@ foreach ([Normalizer::NFC, Normalizer::NFD, Normalizer::NFKC, Normalizer::NFKD, 
 show(normalizer_normalize("\xff"), grapheme_strlen($s), grapheme_strlen("\xff"), grapheme_str_split($s, 4));
 show(grapheme_substr($s, 3, 3), grapheme_substr($s, -3), grapheme_substr($s, 2, -20), grapheme_substr($s, 40));
 show(grapheme_strpos($s, 'e'), grapheme_strpos($s, 'é'), grapheme_stripos($s, 'é', 4), grapheme_strrpos($s, ' '), grapheme_strripos($s, 'É', -5));
-show(grapheme_strstr($s, 'É'), grapheme_stristr($s, 'F', true), grapheme_levenshtein($s, 'Café'));
+show(grapheme_strstr('aébé', 'é'), grapheme_stristr($s, 'F', true), grapheme_levenshtein($s, 'Café'));
 show(grapheme_extract($s, 5, GRAPHEME_EXTR_MAXBYTES, 0, $next), $next, grapheme_extract($s, 2, GRAPHEME_EXTR_COUNT, 5, $next), $next);
 foreach (['Täst.DE', 'faß.de', '-a..b', 'ab--c.de', 'a_b.de', 'xn--tst-qla.de.', str_repeat('a', 64)] as $name) {
     show(idn_to_ascii($name, 0, INTL_IDNA_VARIANT_UTS46, $info), $info, idn_to_ascii($name, IDNA_NONTRANSITIONAL_TO_ASCII | IDNA_USE_STD3_RULES), idn_to_utf8($name));
@@ -27,7 +27,7 @@ foreach ([fn() => grapheme_strpos('é', 'a', 2), fn() => normalizer_normalize('a
 [false,11,null,["Cafe\u0301"," \ud83d\udc68\u200d\ud83d\udc69 \u00c9","\r\n\ufb01n"]]
 ["e\u0301 \ud83d\udc68\u200d\ud83d\udc69","\r\n\ufb01n","",""]
 [false,3,7,6,3]
-["\n\ufb01n","Ca",7]
+["\u00e9b\u00e9","Ca",7]
 ["Caf",3," \ud83d\udc68\u200d\ud83d\udc69",18]
 ["xn--tst-qla.de",{"result":"xn--tst-qla.de","isTransitionalDifferent":false,"errors":0},"xn--tst-qla.de","t\u00e4st.de"]
 ["fass.de",{"result":"fass.de","isTransitionalDifferent":true,"errors":0},"xn--fa-hia.de","fass.de"]

@@ -134,7 +134,7 @@ func Can(m *vm.VM, path string, what uint32) bool {
 	if path == "" || strings.IndexByte(path, 0) >= 0 {
 		return false
 	}
-	if w, local := stream.Locate(m, path, 0); w == (stream.Plain{}) {
+	if w, local := stream.Locate(m, stream.Redirected(m, path, false), 0); w == (stream.Plain{}) {
 		return stream.Allowed(m, local) && system.Access(stream.Inspected(m, local), what) == nil
 	}
 	st := quietStatus(m, path, 0)

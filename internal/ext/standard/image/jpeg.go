@@ -156,7 +156,7 @@ func embed(out *value.Builder, jpeg, iptc string) {
 func iptcEmbed(m *vm.VM, iptc string, path vm.Path, spool int64) value.Value {
 	var s *stream.Stream
 	if stream.Scheme(path) == "" {
-		s = stream.Open(m, path, "rb", 0, nil)
+		s = (&stream.Opening{Path: path, Mode: "rb"}).Open(m)
 	}
 	if s == nil {
 		m.Warn("Unable to open %s", path)

@@ -126,11 +126,9 @@ func writeVariables(m *vm.VM, out *strings.Builder) {
 	for _, name := range [...]string{"_GET", "_POST", "_COOKIE", "_SERVER", "_ENV"} {
 		variables := m.ToArray(m.Superglobal(name))
 		for key, v := range variables.All() {
-			text := vm.TypeName(v)
-			if v.Is(value.TagScalar) {
-				text = m.GoString(v)
-			}
-			fmt.Fprintf(out, "$%s['%s'] => %s\n", name, m.GoString(key), text)
+			text, _ := m.CallValue(value.Literal("print_r"), v, value.True)
+			fmt.Fprintf(out, "$%s['%s'] => %s\n", name, m.GoString(key), m.GoString(text))
+			m.Release(text)
 		}
 		m.ReleaseArray(variables)
 	}

@@ -103,6 +103,13 @@ func (t *timeScanner) field(verb byte) bool {
 	case 'p':
 		t.afternoon = t.word("PM")
 		return t.afternoon || t.word("AM")
+	case 'Z':
+		t.rest = strings.TrimLeftFunc(t.rest, func(r rune) bool { return r > ' ' })
+		return true
+	case 'z':
+		zone := strings.TrimLeft(t.rest, blanks)
+		t.rest = strings.TrimLeft(zone, "Z+-:0123456789")
+		return t.rest != zone
 	case '%':
 		return t.word("%")
 	}

@@ -16,6 +16,10 @@ import (
 type Loader struct {
 	Protocols []Protocol
 	Filters   []FilterFactory
+	// Script, if set, gives the code to run for a file that may be an archive.
+	Script func(m *vm.VM, path, source string) string
+	// Redirect, if set, gives what a path that is read means to code inside an archive.
+	Redirect func(m *vm.VM, path string, including bool) string
 
 	paths   pathCache
 	sources sourceCache
@@ -45,8 +49,18 @@ func (l *Loader) Load(m *vm.VM, name string) (path, source string, ok bool) {
 	}
 	defer s.Release()
 	path = cmp.Or(r.Opened, name)
-	source, ok = l.sources.read(s, path)
+	if source, ok = l.sources.read(s, path); l.Script != nil {
+		source = l.Script(m, path, source)
+	}
 	return path, source, ok
+}
+
+// Redirected applies Loader.Redirect.
+func Redirected(m *vm.VM, path string, including bool) string {
+	if redirect := loaderOf(m).Redirect; redirect != nil {
+		return redirect(m, path, including)
+	}
+	return path
 }
 
 // readSource reads a script into Go's heap, where the compiler may keep it.
@@ -87,6 +101,9 @@ func (s *Stream) readSource() (string, bool) {
 func ResolvePath(m *vm.VM, name string) string {
 	if name == "" || strings.IndexByte(name, 0) >= 0 {
 		return ""
+	}
+	if member := Redirected(m, name, true); member != name {
+		return member
 	}
 	if Scheme(name) != "" {
 		if w, local := Locate(m, name, ForInclude); w == (Plain{}) {

@@ -190,6 +190,9 @@ func (r *Opening) Open(m *vm.VM) *Stream {
 			return nil
 		}
 	}
+	if strings.HasPrefix(r.Mode, "r") {
+		r.Path = Redirected(m, r.Path, false)
+	}
 	path, report := r.Path, r.Options&ReportErrors != 0
 	w, local := Locate(m, path, r.Options)
 	var s *Stream
@@ -216,7 +219,7 @@ func OpenDir(m *vm.VM, path string, c *Context) (*Stream, error) {
 	if path == "" {
 		return nil, syscall.ENOENT
 	}
-	w, local := Locate(m, path, ReportErrors)
+	w, local := Locate(m, Redirected(m, path, false), ReportErrors)
 	var s *Stream
 	var err error = errNoWrapper
 	if d, ok := w.(DirOpener); ok {
@@ -278,7 +281,7 @@ func CachedStat(m *vm.VM, path string, flags int64) *system.Stat {
 
 // StatPath reads the status of a path or URL.
 func StatPath(m *vm.VM, path string, flags int64, c *Context, st *system.Stat) bool {
-	w, local := Locate(m, path, 0)
+	w, local := Locate(m, Redirected(m, path, false), 0)
 	d, ok := w.(PathStatter)
 	return ok && d.StatPath(m, local, flags, c, st)
 }
