@@ -27,8 +27,10 @@ func (vm *VM) Settle(f *Frame, pc, next int32, more []Value) int32 {
 	}
 	if next != pc {
 		vm.DropResults(f, f.Instr())
+	} else {
+		vm.Step(f, f.Instr()) // a yield replaces its value and key all the same
 	}
-	return vm.Unwind(f, next != pc)
+	return vm.Unwind(f, true)
 }
 
 // Leave completes a return that machine code began. It takes the result, which
