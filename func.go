@@ -37,7 +37,7 @@ type goFunc struct {
 
 // declare makes an extension of the host's functions.
 func declare(funcs []Func) (*vm.Extension, error) {
-	x := &vm.Extension{Name: "tusker"}
+	x := &vm.Extension{Name: "tusker", OfHost: true}
 	for _, f := range funcs {
 		b, err := f.builtin()
 		taken := func(x *vm.Extension) bool {

@@ -40,7 +40,7 @@ func mayImport(from, to string) bool {
 			return within(to, layer.packages[i:i+1]) >= 0 || within(to, layer.mayImport) >= 0
 		}
 	}
-	hosts := []string{"cli", "server"}
+	hosts := []string{"cli", "server", "sweep"}
 	return within(to, hosts) < 0 || within(from, hosts) >= 0
 }
 

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/tusker-php/tusker/internal/cli"
+	"github.com/tusker-php/tusker/internal/vm"
 )
 
 // modes are the ways to run PHP code, which must all give the same output.
@@ -62,7 +63,7 @@ func runCase(t *testing.T, base string) {
 			}
 			var out lockedBuffer
 			cli.Main(append(args, base+".php"), strings.NewReader(sections["STDIN"]), &out, &out)
-			if got := out.text.String(); !expected.MatchString(normalize(got)) {
+			if got := out.text.String(); !expected.MatchString(normalize(got)) || strings.Contains(got, vm.InternalError) {
 				t.Errorf("got:\n%s\nwant:\n%s", got, want)
 			}
 		})

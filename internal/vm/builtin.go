@@ -24,6 +24,8 @@ type Extension struct {
 	// Partial marks a part of a PHP extension. Its declarations exist, but it does not
 	// count as loaded, because libraries would then expect the rest.
 	Partial bool
+	// OfHost marks the functions of a Go program that embeds the engine.
+	OfHost bool
 }
 
 // Builtin is a function or method with a Go body.

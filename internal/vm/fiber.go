@@ -2,6 +2,7 @@ package vm
 
 import (
 	"iter"
+	"runtime/debug"
 
 	"github.com/tusker-php/tusker/internal/value"
 )
@@ -169,6 +170,7 @@ func (e *Engine) fiberBase() *Func {
 type abandonedFiber struct{}
 
 func (f *Fiber) run(vm *VM) {
+	debug.SetPanicOnFault(true)
 	defer func() {
 		if f.Status < FiberReturned {
 			f.Status = FiberCrashed

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"maps"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +21,7 @@ type lifeState struct {
 	ended        bool // Shutdown has finished
 	beforeClose  []func(*VM)
 	unclean      bool // a fatal error abandoned frames, and what they held
+	crashed      bool // a Go panic did
 	atShutdown   []deferredCall
 	started      time.Time
 	timeLimit    timeLimit
@@ -59,15 +61,18 @@ func (vm *VM) Lint(path, source string) bool {
 }
 
 // Protect is the host's way to run PHP code, while none is running. It reports an
-// uncaught exception, and gives false after that, an exit or a fatal error.
+// uncaught exception, and gives false after that, an exit or a fatal error. A Go
+// panic becomes a fatal error.
 func (vm *VM) Protect(run func()) (completed bool) {
 	stack := vm.stack
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if r := recover(); r == (fatalError{}) {
 			vm.abandonStack(stack)
 		} else if r != nil {
-			vm.FlushOutput()
-			panic(r)
+			d := vm.diagnose(r)
+			vm.abandonStack(stack)
+			vm.crash(d)
 		}
 	}()
 	run()

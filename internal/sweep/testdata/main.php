@@ -1,0 +1,46 @@
+<?php
+// The arguments are "list", or a target, a seed, and the range of cases to run.
+
+const EXTENSIONS = [
+    'Core', 'standard', 'SPL', 'Reflection', 'date', 'pcre', 'json', 'ctype', 'hash', 'random', 'mbstring', 'iconv', 'bcmath', 'gmp',
+    'calendar', 'filter', 'tokenizer', 'zlib', 'libxml', 'dom', 'SimpleXML', 'xml', 'xmlreader', 'xmlwriter', 'PDO', 'pdo_sqlite', 'sqlite3',
+];
+
+function targets(): Generator {
+    foreach (get_defined_functions()['internal'] as $name) {
+        if (in_array(new ReflectionFunction($name)->getExtensionName(), EXTENSIONS) && $name != 'set_time_limit') yield $name;
+    }
+    foreach (get_declared_classes() as $name) {
+        $class = new ReflectionClass($name);
+        if (!in_array($class->getExtensionName(), EXTENSIONS)) continue;
+        yield "$name::operators";
+        foreach ($class->getMethods(ReflectionMethod::IS_PUBLIC) as $method) {
+            if ($method->class == $name && !$method->isAbstract() && $method->name != 'flock') yield "$name::$method->name";
+        }
+    }
+    foreach (parsers() as $name => $_) yield "parse:$name";
+}
+
+function announce(string $what): void {
+    fwrite(STDERR, "\ncase " . State::$case . ": $what\n");
+}
+
+function main(string $target, int $seed = 0, int $first = 0, int $end = 0): void {
+    if ($target == 'list') {
+        foreach (targets() as $name) fwrite(STDERR, "target $name\n");
+        return;
+    }
+    for (State::$case = $first; State::$case < $end; State::$case++) {
+        State::$random = crc32("$target $seed " . State::$case) | 1;
+        State::$mischief = 0;
+        State::$victims = State::$notes = [];
+        announce('setting up');
+        set_time_limit(1);
+        set_error_handler(function () { meddle(); });
+        attempt(fn() => str_starts_with($target, 'parse:') ? parseMutant(substr($target, 6)) : callTarget($target));
+        State::$mischief = 0;
+        attempt(gc_collect_cycles(...));
+    }
+}
+
+main(...array_slice($argv, 1));
