@@ -27,8 +27,9 @@ type history struct {
 }
 
 type job struct {
-	point  *baseline.Point
-	locals []profile.Type
+	point   *baseline.Point
+	locals  []profile.Type
+	inFiber bool
 }
 
 // queue holds the regions that wait for the one goroutine that optimizes.
@@ -41,7 +42,7 @@ type queue struct {
 
 const never = math.MaxInt64
 
-func (c *Compiler) hot(_ *vm.VM, f *vm.Frame, p *baseline.Point) {
+func (c *Compiler) hot(m *vm.VM, f *vm.Frame, p *baseline.Point) {
 	q := &c.queue
 	q.Lock()
 	if p.Policy == nil {
@@ -60,7 +61,7 @@ func (c *Compiler) hot(_ *vm.VM, f *vm.Frame, p *baseline.Point) {
 	if p != p.Unit.Call {
 		h.observe(f)
 	}
-	j := job{p, append([]profile.Type(nil), h.locals...)}
+	j := job{p, append([]profile.Type(nil), h.locals...), m.InFiber()}
 	if c.config.foreground {
 		q.Unlock()
 		c.optimize(j)
@@ -112,7 +113,7 @@ func (c *Compiler) optimize(j job) {
 	p := j.point
 	r := &region{compiler: c, point: p}
 	ok := c.attempt(p.Unit.Func, func() (err error) {
-		o := opt.Options{Engine: c.engine, Point: p, Locals: j.locals, OnExit: r.exit, Verify: c.config.verify, Eager: c.config.foreground}
+		o := opt.Options{Engine: c.engine, Point: p, Locals: j.locals, ExactFrames: j.inFiber, OnExit: r.exit, Verify: c.config.verify, Eager: c.config.foreground}
 		if c.stress != nil {
 			o.Fuse = c.stress.fuse()
 		}

@@ -270,7 +270,7 @@ func (f *Fiber) Free(vm *VM) {
 	vm.Store(&f.Result, value.Undef)
 }
 
-// Trace implements Tracer. What machine code holds counts as held from outside.
+// Trace implements Tracer. What loose code holds counts as held from outside.
 func (f *Fiber) Trace(visit func(Value)) {
 	f.Callee.Trace(visit)
 	visit(f.Callable)
@@ -288,10 +288,13 @@ func (f *Fiber) Trace(visit func(Value)) {
 }
 
 // exact reports whether a waiting frame's slots are certain to be up to date, and
-// counted: machine code may only lend a builtin its arguments.
+// counted: optimized code may only lend a builtin its arguments.
 func (f *Frame) exact() bool {
 	if f.Func().Builtin != nil && f.Prev() != nil {
 		f = f.Prev()
 	}
-	return !f.Func().Compiled.Load()
+	return !f.Func().Loose.Load()
 }
+
+// InFiber reports whether the running code is in a fiber.
+func (vm *VM) InFiber() bool { return vm.fiber != nil }

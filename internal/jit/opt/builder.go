@@ -53,6 +53,9 @@ func (b *builder) newFrame(site *callSite, entry int32) *frame {
 	f := &frame{callSite: site, shape: b.shapeOf(site.Func), caller: b.frame, waiting: map[int32][]edge{}}
 	f.entered = max(float64(site.Func.Site(entry).Count), 1)
 	b.extent = max(b.extent, f.end())
+	if !b.ExactFrames {
+		site.Func.Loose.Store(true)
+	}
 	return f
 }
 

@@ -37,6 +37,28 @@ func (b *builder) callOut() {
 			b.slots[i].sole = false
 		}
 	}
+	if b.ExactFrames {
+		b.showEverything()
+	}
+}
+
+// showEverything makes the frames what the interpreter's would be.
+func (b *builder) showEverything() {
+	for i := headerSlots; i < len(b.slots); i++ {
+		switch s := b.slots[i]; {
+		case s.header && !s.lazy:
+			var flags vm.FrameFlags
+			if b.slots[i+receiverSlot].typ == profile.Object {
+				flags = vm.OwnsThis
+			}
+			b.own(i + receiverSlot)
+			b.own(i + closureSlot)
+			b.writeHeader(i, flags)
+			i += headerSlots - 1
+		case s.typ != 0:
+			b.surrender(i)
+		}
+	}
 }
 
 func (b *builder) storeHeader(base int, offset int32, width int8, v *hir.Value) {

@@ -41,6 +41,10 @@ type Options struct {
 	Dump   io.Writer // for both IRs, or nil
 	Passes io.Writer // for the HIR after each pass, or nil
 
+	// ExactFrames has every value in its frame, and counted, during a call. Only then
+	// can the collector free a suspended fiber that is part of a cycle.
+	ExactFrames bool
+
 	// Fuse, if not nil, is counted down at each guard, and fails it when negative.
 	Fuse *atomic.Int64
 }
