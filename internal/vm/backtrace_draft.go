@@ -44,7 +44,7 @@ func isPlainCall(f *Frame) bool {
 
 func (vm *VM) draftCall(draft *Array, f, caller *Frame) {
 	fn, args := f.Func(), f.Slots(int(f.NumArgs))
-	if f.Flags&(HasExtra|HasSymbols) != 0 || fn.attributedParams || fn.Is(bytecode.TopLevel) {
+	if f.Flags&(HasExtra|HasSymbols) != 0 || fn.attributedParams || fn.Is(bytecode.TopLevel) || caller != nil && caller.Func().transient {
 		vm.Append(draft, vm.traceEntry(f, caller, TraceOptions{NoArgs: vm.traceWithoutArgs}).Value())
 		return
 	}

@@ -35,8 +35,11 @@ func (vm *VM) warm(fn *Func) bool {
 	if vm.tier == nil {
 		return false
 	}
-	fn.warmth--
-	return fn.warmth == -1 && vm.tier.Compile(vm, fn)
+	if fn.warmth--; fn.warmth != -1 {
+		return false
+	}
+	fn.keep()
+	return vm.tier.Compile(vm, fn)
 }
 
 // Enter readies the locals of a PHP function's frame, which has room.

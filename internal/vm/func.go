@@ -47,6 +47,8 @@ type Func struct {
 	warmth   int32       // racy by design: it only decides when to compile
 
 	attributedParams bool
+	transient        bool       // only its run holds it
+	data             [][]uint64 // the sites and caches that it got while transient
 	engine           *Engine
 	path             *String
 	prepared         atomic.Bool
@@ -65,6 +67,19 @@ type scopeKey struct {
 
 // NewFunc makes the record of decl in a scope. For a builtin, impl is its body.
 func (e *Engine) NewFunc(decl *bytecode.Function, scope *Class, impl *Builtin) *Func {
+	fn := e.buildFunc(decl, scope, impl)
+	e.register(fn)
+	return fn
+}
+
+func (e *Engine) register(fn *Func) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.funcs = append(e.funcs, fn)
+	e.setEntry(fn)
+}
+
+func (e *Engine) buildFunc(decl *bytecode.Function, scope *Class, impl *Builtin) *Func {
 	fn := &Func{
 		Decl: decl, Code: decl.Code, Name: value.Intern(decl.Name), Flags: decl.Flags, Scope: scope,
 		NumParams: len(decl.Params), NumLocals: len(decl.Locals), Builtin: impl,
@@ -92,16 +107,17 @@ func (e *Engine) NewFunc(decl *bytecode.Function, scope *Class, impl *Builtin) *
 		fn.bindDefaults()
 		fn.FrameBytes = FrameHeader + fn.NumParams*value.Size
 	}
-	e.mu.Lock()
-	e.funcs = append(e.funcs, fn)
-	e.setEntry(fn)
-	e.mu.Unlock()
 	return fn
 }
 
 // InScope gives the variant of a closure's or a file's code for another scope.
 func (fn *Func) InScope(scope *Class, foreignThis bool) *Func {
 	if scope == fn.Scope && foreignThis == fn.ForeignThis {
+		return fn
+	}
+	if fn.transient {
+		fn = fn.engine.newTransient(fn.Decl, scope)
+		fn.ForeignThis = foreignThis
 		return fn
 	}
 	fn.mu.Lock()

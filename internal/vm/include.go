@@ -23,12 +23,13 @@ type Loader interface {
 	Load(vm *VM, name string) (path, source string, ok bool)
 }
 
-// unitCache keeps every compilation. Code is never freed, so the same source at the
+// unitCache keeps every compilation that is not transient. The same source at the
 // same path must get the same code, profile and machine code again.
 type unitCache struct {
 	mu           sync.Mutex
 	byPath       map[unitKey]*unitVersions
 	initializers sync.Map
+	evaluated    sightings
 }
 
 type unitVersions struct {
@@ -108,6 +109,12 @@ func (vm *VM) compileUnit(source string, key unitKey) *compiledUnit {
 		Eval: key.eval, ShortOpenTag: key.shortTag, SkipShebang: key.shebang, NoAssertions: !key.assertions, Multibyte: key.multibyte,
 		Revision: revision, Heap: &vm.Heap, Fold: vm.fold, Constant: vm.Engine.fixedConstant, TakesValues: vm.Engine.takesValues,
 	})
+	if key.eval && (unit == nil || declaresNothing(unit.Main)) && vm.Engine.units.evaluated.isFirst(source) {
+		if u = (&compiledUnit{diagnostics: diagnostics}); unit != nil {
+			u.main = vm.Engine.newTransient(unit.Main, nil)
+		}
+		return u
+	}
 	if key.eval { // the text is the script's
 		source = strings.Clone(source)
 	}
@@ -211,6 +218,9 @@ func (vm *VM) runUnit(main *Func, host *Frame) Value {
 		f.Link(vm.cur, 0)
 		main.Prepare()
 		vm.Enter(f)
+		if main.transient {
+			return vm.runTransient(main, f)
+		}
 		return vm.Continue(f, 0)
 	}
 	var result Value

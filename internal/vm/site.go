@@ -196,7 +196,7 @@ func (fn *Func) Prepare() {
 		return
 	}
 	e := fn.engine
-	fn.sites = unsafe.Slice(value.At[Site](e.allocData(len(fn.Code)*int(unsafe.Sizeof(Site{})))), len(fn.Code))
+	fn.sites = unsafe.Slice(value.At[Site](fn.allocData(len(fn.Code)*int(unsafe.Sizeof(Site{})))), len(fn.Code))
 	for pc := range fn.Code {
 		fn.prepareName(&fn.Code[pc], &fn.sites[pc])
 		fn.prepareCache(&fn.Code[pc], &fn.sites[pc])
@@ -252,7 +252,7 @@ func (fn *Func) prepareCache(in *bytecode.Instr, s *Site) {
 	default:
 		return
 	}
-	s.cache = fn.engine.allocData(int(unsafe.Sizeof(Cache{})))
+	s.cache = fn.allocData(int(unsafe.Sizeof(Cache{})))
 	c := s.Cache()
 	for i := range c.entries {
 		c.entries[i].Store(value.Address(&noMember))
