@@ -6,6 +6,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/calendar"
 	"github.com/tusker-php/tusker/internal/ext/core"
 	"github.com/tusker-php/tusker/internal/ext/ctype"
+	"github.com/tusker-php/tusker/internal/ext/curl"
 	"github.com/tusker-php/tusker/internal/ext/date"
 	"github.com/tusker-php/tusker/internal/ext/dom"
 	"github.com/tusker-php/tusker/internal/ext/filter"
@@ -107,6 +108,7 @@ var All = []*vm.Extension{
 	&bcmath.Extension,
 	&gmp.Extension,
 	&calendar.Extension,
+	&curl.Extension,
 	&zip.Extension,
 	&phar.Extension,
 	&host.Extension,

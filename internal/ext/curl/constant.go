@@ -1,0 +1,434 @@
+package curl
+
+// The options that act.
+//
+//php:const int
+const (
+	CURLOPT_URL                   = 10002
+	CURLOPT_PORT                  = 3
+	CURLOPT_RETURNTRANSFER        = 19913
+	CURLOPT_FILE                  = 10001
+	CURLOPT_WRITEHEADER           = 10029
+	CURLOPT_STDERR                = 10037
+	CURLOPT_VERBOSE               = 41
+	CURLOPT_INFILE                = 10009
+	CURLOPT_READDATA              = 10009
+	CURLOPT_INFILESIZE            = 14
+	CURLOPT_HEADER                = 42
+	CURLOPT_NOBODY                = 44
+	CURLOPT_HTTPGET               = 80
+	CURLOPT_POST                  = 47
+	CURLOPT_POSTFIELDS            = 10015
+	CURLOPT_PUT                   = 54
+	CURLOPT_UPLOAD                = 46
+	CURLOPT_CUSTOMREQUEST         = 10036
+	CURLOPT_HTTPHEADER            = 10023
+	CURLOPT_USERAGENT             = 10018
+	CURLOPT_REFERER               = 10016
+	CURLOPT_AUTOREFERER           = 58
+	CURLOPT_COOKIE                = 10022
+	CURLOPT_COOKIEFILE            = 10031
+	CURLOPT_COOKIEJAR             = 10082
+	CURLOPT_COOKIELIST            = 10135
+	CURLOPT_ENCODING              = 10102
+	CURLOPT_ACCEPT_ENCODING       = 10102
+	CURLOPT_HTTP_CONTENT_DECODING = 158
+	CURLOPT_RANGE                 = 10007
+	CURLOPT_RESUME_FROM           = 21
+	CURLOPT_FAILONERROR           = 45
+	CURLOPT_FOLLOWLOCATION        = 52
+	CURLOPT_MAXREDIRS             = 68
+	CURLOPT_POSTREDIR             = 161
+	CURLOPT_UNRESTRICTED_AUTH     = 105
+	CURLOPT_PROTOCOLS             = 181
+	CURLOPT_REDIR_PROTOCOLS       = 182
+	CURLOPT_PROTOCOLS_STR         = 10318
+	CURLOPT_REDIR_PROTOCOLS_STR   = 10319
+	CURLOPT_DEFAULT_PROTOCOL      = 10238
+	CURLOPT_HTTP_VERSION          = 84
+	CURLOPT_TIMEOUT               = 13
+	CURLOPT_TIMEOUT_MS            = 155
+	CURLOPT_CONNECTTIMEOUT        = 78
+	CURLOPT_CONNECTTIMEOUT_MS     = 156
+	CURLOPT_LOW_SPEED_LIMIT       = 19
+	CURLOPT_LOW_SPEED_TIME        = 20
+	CURLOPT_MAXFILESIZE           = 114
+	CURLOPT_HTTPAUTH              = 107
+	CURLOPT_USERPWD               = 10005
+	CURLOPT_USERNAME              = 10173
+	CURLOPT_PASSWORD              = 10174
+	CURLOPT_XOAUTH2_BEARER        = 10220
+	CURLOPT_PROXY                 = 10004
+	CURLOPT_PROXYPORT             = 59
+	CURLOPT_PROXYTYPE             = 101
+	CURLOPT_PROXYAUTH             = 111
+	CURLOPT_PROXYUSERPWD          = 10006
+	CURLOPT_PROXYUSERNAME         = 10175
+	CURLOPT_PROXYPASSWORD         = 10176
+	CURLOPT_NOPROXY               = 10177
+	CURLOPT_PROXY_CAINFO          = 10246
+	CURLOPT_PROXY_CAPATH          = 10247
+	CURLOPT_IPRESOLVE             = 113
+	CURLOPT_RESOLVE               = 10203
+	CURLOPT_UNIX_SOCKET_PATH      = 10231
+	CURLOPT_SSL_VERIFYPEER        = 64
+	CURLOPT_SSL_VERIFYHOST        = 81
+	CURLOPT_SSLVERSION            = 32
+	CURLOPT_CAINFO                = 10065
+	CURLOPT_CAPATH                = 10097
+	CURLOPT_CAINFO_BLOB           = 40309
+	CURLOPT_SSLCERT               = 10025
+	CURLOPT_SSLKEY                = 10087
+	CURLOPT_SSLCERTTYPE           = 10086
+	CURLOPT_SSLKEYTYPE            = 10088
+	CURLOPT_SSLCERTPASSWD         = 10026
+	CURLOPT_SSLKEYPASSWD          = 10026
+	CURLOPT_KEYPASSWD             = 10026
+	CURLOPT_PINNEDPUBLICKEY       = 10230
+	CURLOPT_FRESH_CONNECT         = 74
+	CURLOPT_FORBID_REUSE          = 75
+	CURLOPT_FILETIME              = 69
+	CURLOPT_NOPROGRESS            = 43
+	CURLOPT_PROGRESSFUNCTION      = 20056
+	CURLOPT_XFERINFOFUNCTION      = 20219
+	CURLOPT_HEADERFUNCTION        = 20079
+	CURLOPT_WRITEFUNCTION         = 20011
+	CURLOPT_READFUNCTION          = 20012
+	CURLOPT_PRIVATE               = 10103
+	CURLOPT_SHARE                 = 10100
+	CURLOPT_SAFE_UPLOAD           = -1
+)
+
+// The options that are accepted, but for which net/http makes its own choice.
+//
+//php:const int
+const (
+	CURLOPT_BINARYTRANSFER        = 19914
+	CURLOPT_BUFFERSIZE            = 98
+	CURLOPT_CERTINFO              = 172
+	CURLOPT_DNS_CACHE_TIMEOUT     = 92
+	CURLOPT_DNS_USE_GLOBAL_CACHE  = 91
+	CURLOPT_EXPECT_100_TIMEOUT_MS = 227
+	CURLOPT_HEADEROPT             = 229
+	CURLOPT_HTTPPROXYTUNNEL       = 61
+	CURLOPT_MAXCONNECTS           = 71
+	CURLOPT_NETRC                 = 51
+	CURLOPT_NOSIGNAL              = 99
+	CURLOPT_PIPEWAIT              = 237
+	CURLOPT_TCP_KEEPALIVE         = 213
+	CURLOPT_TCP_KEEPIDLE          = 214
+	CURLOPT_TCP_KEEPINTVL         = 215
+	CURLOPT_TCP_NODELAY           = 121
+)
+
+// What curl_getinfo tells.
+//
+//php:const int
+const (
+	CURLINFO_EFFECTIVE_URL             = 1048577
+	CURLINFO_CONTENT_TYPE              = 1048594
+	CURLINFO_HTTP_CODE                 = 2097154
+	CURLINFO_RESPONSE_CODE             = 2097154
+	CURLINFO_HEADER_SIZE               = 2097163
+	CURLINFO_REQUEST_SIZE              = 2097164
+	CURLINFO_FILETIME                  = 2097166
+	CURLINFO_SSL_VERIFYRESULT          = 2097165
+	CURLINFO_REDIRECT_COUNT            = 2097172
+	CURLINFO_TOTAL_TIME                = 3145731
+	CURLINFO_NAMELOOKUP_TIME           = 3145732
+	CURLINFO_CONNECT_TIME              = 3145733
+	CURLINFO_PRETRANSFER_TIME          = 3145734
+	CURLINFO_SIZE_UPLOAD               = 3145735
+	CURLINFO_SIZE_DOWNLOAD             = 3145736
+	CURLINFO_SPEED_DOWNLOAD            = 3145737
+	CURLINFO_SPEED_UPLOAD              = 3145738
+	CURLINFO_CONTENT_LENGTH_DOWNLOAD   = 3145743
+	CURLINFO_CONTENT_LENGTH_UPLOAD     = 3145744
+	CURLINFO_STARTTRANSFER_TIME        = 3145745
+	CURLINFO_REDIRECT_TIME             = 3145747
+	CURLINFO_REDIRECT_URL              = 1048607
+	CURLINFO_PRIMARY_IP                = 1048608
+	CURLINFO_CERTINFO                  = 4194338
+	CURLINFO_PRIMARY_PORT              = 2097192
+	CURLINFO_LOCAL_IP                  = 1048617
+	CURLINFO_LOCAL_PORT                = 2097194
+	CURLINFO_HTTP_VERSION              = 2097198
+	CURLINFO_PROTOCOL                  = 2097200
+	CURLINFO_SCHEME                    = 1048625
+	CURLINFO_APPCONNECT_TIME           = 3145761
+	CURLINFO_EFFECTIVE_METHOD          = 1048634
+	CURLINFO_HEADER_OUT                = 2
+	CURLINFO_PRIVATE                   = 1048597
+	CURLINFO_COOKIELIST                = 4194332
+	CURLINFO_APPCONNECT_TIME_T         = 6291512
+	CURLINFO_CONNECT_TIME_T            = 6291508
+	CURLINFO_NAMELOOKUP_TIME_T         = 6291507
+	CURLINFO_PRETRANSFER_TIME_T        = 6291509
+	CURLINFO_REDIRECT_TIME_T           = 6291511
+	CURLINFO_STARTTRANSFER_TIME_T      = 6291510
+	CURLINFO_TOTAL_TIME_T              = 6291506
+	CURLINFO_SIZE_UPLOAD_T             = 6291463
+	CURLINFO_SIZE_DOWNLOAD_T           = 6291464
+	CURLINFO_CONTENT_LENGTH_DOWNLOAD_T = 6291471
+	CURLINFO_CONTENT_LENGTH_UPLOAD_T   = 6291472
+)
+
+// The results of transfers and of the multi functions.
+//
+//php:const int
+const (
+	CURLE_ABORTED_BY_CALLBACK         = 42
+	CURLE_BAD_CALLING_ORDER           = 44
+	CURLE_BAD_CONTENT_ENCODING        = 61
+	CURLE_BAD_DOWNLOAD_RESUME         = 36
+	CURLE_BAD_FUNCTION_ARGUMENT       = 43
+	CURLE_BAD_PASSWORD_ENTERED        = 46
+	CURLE_COULDNT_CONNECT             = 7
+	CURLE_COULDNT_RESOLVE_HOST        = 6
+	CURLE_COULDNT_RESOLVE_PROXY       = 5
+	CURLE_FAILED_INIT                 = 2
+	CURLE_FILE_COULDNT_READ_FILE      = 37
+	CURLE_FTP_ACCESS_DENIED           = 9
+	CURLE_FTP_BAD_DOWNLOAD_RESUME     = 36
+	CURLE_FTP_CANT_GET_HOST           = 15
+	CURLE_FTP_CANT_RECONNECT          = 16
+	CURLE_FTP_COULDNT_GET_SIZE        = 32
+	CURLE_FTP_COULDNT_RETR_FILE       = 19
+	CURLE_FTP_COULDNT_SET_ASCII       = 29
+	CURLE_FTP_COULDNT_SET_BINARY      = 17
+	CURLE_FTP_COULDNT_STOR_FILE       = 25
+	CURLE_FTP_COULDNT_USE_REST        = 31
+	CURLE_FTP_PARTIAL_FILE            = 18
+	CURLE_FTP_PORT_FAILED             = 30
+	CURLE_FTP_QUOTE_ERROR             = 21
+	CURLE_FTP_USER_PASSWORD_INCORRECT = 10
+	CURLE_FTP_WEIRD_227_FORMAT        = 14
+	CURLE_FTP_WEIRD_PASS_REPLY        = 11
+	CURLE_FTP_WEIRD_PASV_REPLY        = 13
+	CURLE_FTP_WEIRD_SERVER_REPLY      = 8
+	CURLE_FTP_WEIRD_USER_REPLY        = 12
+	CURLE_FTP_WRITE_ERROR             = 20
+	CURLE_FUNCTION_NOT_FOUND          = 41
+	CURLE_GOT_NOTHING                 = 52
+	CURLE_HTTP_NOT_FOUND              = 22
+	CURLE_HTTP_PORT_FAILED            = 45
+	CURLE_HTTP_POST_ERROR             = 34
+	CURLE_HTTP_RANGE_ERROR            = 33
+	CURLE_HTTP_RETURNED_ERROR         = 22
+	CURLE_LDAP_CANNOT_BIND            = 38
+	CURLE_LDAP_SEARCH_FAILED          = 39
+	CURLE_LIBRARY_NOT_FOUND           = 40
+	CURLE_MALFORMAT_USER              = 24
+	CURLE_OBSOLETE                    = 50
+	CURLE_OK                          = 0
+	CURLE_OPERATION_TIMEDOUT          = 28
+	CURLE_OPERATION_TIMEOUTED         = 28
+	CURLE_OUT_OF_MEMORY               = 27
+	CURLE_PARTIAL_FILE                = 18
+	CURLE_READ_ERROR                  = 26
+	CURLE_RECV_ERROR                  = 56
+	CURLE_SEND_ERROR                  = 55
+	CURLE_SHARE_IN_USE                = 57
+	CURLE_SSL_CACERT                  = 60
+	CURLE_SSL_CERTPROBLEM             = 58
+	CURLE_SSL_CIPHER                  = 59
+	CURLE_SSL_CONNECT_ERROR           = 35
+	CURLE_SSL_ENGINE_NOTFOUND         = 53
+	CURLE_SSL_ENGINE_SETFAILED        = 54
+	CURLE_SSL_PEER_CERTIFICATE        = 60
+	CURLE_SSL_PINNEDPUBKEYNOTMATCH    = 90
+	CURLE_TELNET_OPTION_SYNTAX        = 49
+	CURLE_TOO_MANY_REDIRECTS          = 47
+	CURLE_UNKNOWN_TELNET_OPTION       = 48
+	CURLE_UNSUPPORTED_PROTOCOL        = 1
+	CURLE_URL_MALFORMAT               = 3
+	CURLE_URL_MALFORMAT_USER          = 4
+	CURLE_WRITE_ERROR                 = 23
+	CURLMSG_DONE                      = 1
+	CURLM_BAD_EASY_HANDLE             = 2
+	CURLM_BAD_HANDLE                  = 1
+	CURLM_CALL_MULTI_PERFORM          = -1
+	CURLM_INTERNAL_ERROR              = 4
+	CURLM_OK                          = 0
+	CURLM_OUT_OF_MEMORY               = 3
+	CURLM_ADDED_ALREADY               = 7
+	CURLE_FILESIZE_EXCEEDED           = 63
+	CURLE_LDAP_INVALID_URL            = 62
+	CURLE_FTP_SSL_FAILED              = 64
+	CURLE_SSL_CACERT_BADFILE          = 77
+	CURLE_SSH                         = 79
+	CURLE_WEIRD_SERVER_REPLY          = 8
+	CURLE_PROXY                       = 97
+)
+
+// The values of options.
+//
+//php:const int
+const (
+	CURLVERSION_NOW                     = 11
+	CURLPROXY_HTTP                      = 0
+	CURLPROXY_SOCKS5                    = 5
+	CURLSHOPT_NONE                      = 0
+	CURLSHOPT_SHARE                     = 1
+	CURLSHOPT_UNSHARE                   = 2
+	CURL_HTTP_VERSION_1_0               = 1
+	CURL_HTTP_VERSION_1_1               = 2
+	CURL_HTTP_VERSION_NONE              = 0
+	CURL_LOCK_DATA_COOKIE               = 2
+	CURL_LOCK_DATA_DNS                  = 3
+	CURL_LOCK_DATA_SSL_SESSION          = 4
+	CURL_NETRC_IGNORED                  = 0
+	CURL_NETRC_OPTIONAL                 = 1
+	CURL_NETRC_REQUIRED                 = 2
+	CURL_SSLVERSION_DEFAULT             = 0
+	CURL_SSLVERSION_SSLv2               = 2
+	CURL_SSLVERSION_SSLv3               = 3
+	CURL_SSLVERSION_TLSv1               = 1
+	CURLAUTH_ANY                        = -17
+	CURLAUTH_ANYSAFE                    = -18
+	CURLAUTH_BASIC                      = 1
+	CURLAUTH_DIGEST                     = 2
+	CURLAUTH_GSSNEGOTIATE               = 4
+	CURLAUTH_NONE                       = 0
+	CURLAUTH_NTLM                       = 8
+	CURL_IPRESOLVE_V4                   = 1
+	CURL_IPRESOLVE_V6                   = 2
+	CURL_IPRESOLVE_WHATEVER             = 0
+	CURLPAUSE_ALL                       = 5
+	CURLPAUSE_CONT                      = 0
+	CURLPAUSE_RECV                      = 1
+	CURLPAUSE_RECV_CONT                 = 0
+	CURLPAUSE_SEND                      = 4
+	CURLPAUSE_SEND_CONT                 = 0
+	CURLPROXY_SOCKS5_HOSTNAME           = 7
+	CURL_REDIR_POST_301                 = 1
+	CURL_REDIR_POST_302                 = 2
+	CURL_REDIR_POST_ALL                 = 7
+	CURLAUTH_DIGEST_IE                  = 16
+	CURLPROTO_ALL                       = -1
+	CURLPROTO_DICT                      = 512
+	CURLPROTO_FILE                      = 1024
+	CURLPROTO_FTP                       = 4
+	CURLPROTO_FTPS                      = 8
+	CURLPROTO_HTTP                      = 1
+	CURLPROTO_HTTPS                     = 2
+	CURLPROTO_LDAP                      = 128
+	CURLPROTO_LDAPS                     = 256
+	CURLPROTO_SCP                       = 16
+	CURLPROTO_SFTP                      = 32
+	CURLPROTO_TELNET                    = 64
+	CURLPROTO_TFTP                      = 2048
+	CURLPROTO_IMAP                      = 4096
+	CURLPROTO_IMAPS                     = 8192
+	CURLPROTO_POP3                      = 16384
+	CURLPROTO_POP3S                     = 32768
+	CURLPROTO_RTSP                      = 262144
+	CURLPROTO_SMTP                      = 65536
+	CURLPROTO_SMTPS                     = 131072
+	CURLPROTO_RTMP                      = 524288
+	CURLPROTO_RTMPE                     = 2097152
+	CURLPROTO_RTMPS                     = 8388608
+	CURLPROTO_RTMPT                     = 1048576
+	CURLPROTO_RTMPTE                    = 4194304
+	CURLPROTO_RTMPTS                    = 16777216
+	CURLPROTO_GOPHER                    = 33554432
+	CURLAUTH_ONLY                       = 2147483648
+	CURLAUTH_NTLM_WB                    = 32
+	CURL_REDIR_POST_303                 = 4
+	CURL_HTTP_VERSION_2_0               = 3
+	CURL_SSLVERSION_TLSv1_0             = 4
+	CURL_SSLVERSION_TLSv1_1             = 5
+	CURL_SSLVERSION_TLSv1_2             = 6
+	CURLHEADER_SEPARATE                 = 1
+	CURLHEADER_UNIFIED                  = 0
+	CURLAUTH_NEGOTIATE                  = 4
+	CURLPROTO_SMB                       = 67108864
+	CURLPROTO_SMBS                      = 134217728
+	CURL_HTTP_VERSION_2                 = 3
+	CURLPIPE_NOTHING                    = 0
+	CURLPIPE_HTTP1                      = 1
+	CURLPIPE_MULTIPLEX                  = 2
+	CURL_HTTP_VERSION_2TLS              = 4
+	CURL_HTTP_VERSION_2_PRIOR_KNOWLEDGE = 5
+	CURL_SSLVERSION_TLSv1_3             = 7
+	CURLPROXY_HTTPS                     = 2
+	CURL_SSLVERSION_MAX_DEFAULT         = 65536
+	CURL_SSLVERSION_MAX_NONE            = 0
+	CURL_SSLVERSION_MAX_TLSv1_0         = 262144
+	CURL_SSLVERSION_MAX_TLSv1_1         = 327680
+	CURL_SSLVERSION_MAX_TLSv1_2         = 393216
+	CURL_SSLVERSION_MAX_TLSv1_3         = 458752
+	CURLAUTH_GSSAPI                     = 4
+	CURL_LOCK_DATA_CONNECT              = 5
+	CURL_LOCK_DATA_PSL                  = 6
+	CURLAUTH_BEARER                     = 64
+	CURLPROTO_MQTT                      = 268435456
+	CURLAUTH_AWS_SIGV4                  = 128
+	CURLMOPT_PIPELINING                 = 3
+	CURLMOPT_MAXCONNECTS                = 6
+	CURLMOPT_MAX_HOST_CONNECTIONS       = 7
+	CURLMOPT_MAX_TOTAL_CONNECTIONS      = 13
+	CURL_VERSION_IPV6                   = 1
+	CURL_VERSION_SSL                    = 4
+	CURL_VERSION_LIBZ                   = 8
+	CURL_VERSION_ASYNCHDNS              = 128
+	CURL_VERSION_LARGEFILE              = 512
+	CURL_VERSION_HTTP2                  = 65536
+	CURL_VERSION_UNIX_SOCKETS           = 524288
+	CURL_VERSION_HTTPS_PROXY            = 2097152
+	CURL_VERSION_BROTLI                 = 8388608
+	CURL_VERSION_ZSTD                   = 67108864
+	CURL_VERSION_NTLM                   = 16
+)
+
+var knownOptions = [...]int64{
+	CURLOPT_URL, CURLOPT_PORT, CURLOPT_RETURNTRANSFER, CURLOPT_FILE, CURLOPT_WRITEHEADER, CURLOPT_STDERR, CURLOPT_VERBOSE,
+	CURLOPT_INFILE, CURLOPT_INFILESIZE, CURLOPT_HEADER, CURLOPT_NOBODY, CURLOPT_HTTPGET, CURLOPT_POST, CURLOPT_POSTFIELDS,
+	CURLOPT_PUT, CURLOPT_UPLOAD, CURLOPT_CUSTOMREQUEST, CURLOPT_HTTPHEADER, CURLOPT_USERAGENT, CURLOPT_REFERER, CURLOPT_AUTOREFERER,
+	CURLOPT_COOKIE, CURLOPT_COOKIEFILE, CURLOPT_COOKIEJAR, CURLOPT_COOKIELIST, CURLOPT_ENCODING, CURLOPT_HTTP_CONTENT_DECODING,
+	CURLOPT_RANGE, CURLOPT_RESUME_FROM, CURLOPT_FAILONERROR, CURLOPT_FOLLOWLOCATION, CURLOPT_MAXREDIRS, CURLOPT_POSTREDIR,
+	CURLOPT_UNRESTRICTED_AUTH, CURLOPT_PROTOCOLS, CURLOPT_REDIR_PROTOCOLS, CURLOPT_PROTOCOLS_STR, CURLOPT_REDIR_PROTOCOLS_STR,
+	CURLOPT_DEFAULT_PROTOCOL, CURLOPT_HTTP_VERSION, CURLOPT_TIMEOUT, CURLOPT_TIMEOUT_MS, CURLOPT_CONNECTTIMEOUT,
+	CURLOPT_CONNECTTIMEOUT_MS, CURLOPT_LOW_SPEED_LIMIT, CURLOPT_LOW_SPEED_TIME, CURLOPT_MAXFILESIZE, CURLOPT_HTTPAUTH,
+	CURLOPT_USERPWD, CURLOPT_USERNAME, CURLOPT_PASSWORD, CURLOPT_XOAUTH2_BEARER, CURLOPT_PROXY, CURLOPT_PROXYPORT, CURLOPT_PROXYTYPE,
+	CURLOPT_PROXYAUTH, CURLOPT_PROXYUSERPWD, CURLOPT_PROXYUSERNAME, CURLOPT_PROXYPASSWORD, CURLOPT_NOPROXY, CURLOPT_PROXY_CAINFO,
+	CURLOPT_PROXY_CAPATH, CURLOPT_IPRESOLVE, CURLOPT_RESOLVE, CURLOPT_UNIX_SOCKET_PATH, CURLOPT_SSL_VERIFYPEER,
+	CURLOPT_SSL_VERIFYHOST, CURLOPT_SSLVERSION, CURLOPT_CAINFO, CURLOPT_CAPATH, CURLOPT_CAINFO_BLOB, CURLOPT_SSLCERT, CURLOPT_SSLKEY,
+	CURLOPT_SSLCERTTYPE, CURLOPT_SSLKEYTYPE, CURLOPT_SSLCERTPASSWD, CURLOPT_PINNEDPUBLICKEY, CURLOPT_FRESH_CONNECT,
+	CURLOPT_FORBID_REUSE, CURLOPT_FILETIME, CURLOPT_NOPROGRESS, CURLOPT_PROGRESSFUNCTION, CURLOPT_XFERINFOFUNCTION,
+	CURLOPT_HEADERFUNCTION, CURLOPT_WRITEFUNCTION, CURLOPT_READFUNCTION, CURLOPT_PRIVATE, CURLOPT_SHARE, CURLOPT_SAFE_UPLOAD,
+	CURLOPT_BINARYTRANSFER, CURLOPT_BUFFERSIZE, CURLOPT_CERTINFO, CURLOPT_DNS_CACHE_TIMEOUT, CURLOPT_DNS_USE_GLOBAL_CACHE,
+	CURLOPT_EXPECT_100_TIMEOUT_MS, CURLOPT_HEADEROPT, CURLOPT_HTTPPROXYTUNNEL, CURLOPT_MAXCONNECTS, CURLOPT_NETRC, CURLOPT_NOSIGNAL,
+	CURLOPT_PIPEWAIT, CURLOPT_TCP_KEEPALIVE, CURLOPT_TCP_KEEPIDLE, CURLOPT_TCP_KEEPINTVL, CURLOPT_TCP_NODELAY,
+}
+
+var errorTexts = [...]string{
+	0:  "No error",
+	1:  "Unsupported protocol",
+	3:  "URL using bad/illegal format or missing URL",
+	4:  "A requested feature, protocol or option was not found built-in in this libcurl due to a build-time decision.",
+	5:  "Couldn't resolve proxy name",
+	6:  "Couldn't resolve host name",
+	7:  "Couldn't connect to server",
+	8:  "Weird server reply",
+	18: "Transferred a partial file",
+	22: "HTTP response code said error",
+	23: "Failed writing received data to disk/application",
+	26: "Failed to open/read local data from file/application",
+	28: "Timeout was reached",
+	35: "SSL connect error",
+	42: "Operation was aborted by an application callback",
+	43: "A libcurl function was given a bad argument",
+	47: "Number of redirects hit maximum amount",
+	48: "An unknown option was passed in to libcurl",
+	52: "Server returned nothing (no headers, no data)",
+	55: "Failed sending data to the peer",
+	56: "Failure when receiving data from the peer",
+	58: "Problem with the local SSL certificate",
+	60: "SSL peer certificate or SSH remote key was not OK",
+	61: "Unrecognized or bad HTTP Content or Transfer-Encoding",
+	63: "Maximum file size exceeded",
+	65: "Send failed since rewinding of the data stream failed",
+	77: "Problem with the SSL CA cert (path? access rights?)",
+	90: "SSL public key does not match pinned public key",
+}
