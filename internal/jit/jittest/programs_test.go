@@ -57,7 +57,11 @@ func runBinary(source string, settings []string) string {
 // reference gives the interpreter's output, unless it hit a limit: the tiers differ in what they use.
 func (n *tally) reference(source string) (string, bool) {
 	out := n.output(source, "opcache.jit=off")
-	return out, !strings.Contains(out, "Allowed memory size") && !strings.Contains(out, "Maximum execution time")
+	return out, !hitLimit(out)
+}
+
+func hitLimit(out string) bool {
+	return strings.Contains(out, "Allowed memory size") || strings.Contains(out, "Maximum execution time")
 }
 
 func firstDifference(got, want string) string {

@@ -1,6 +1,7 @@
 package jittest_test
 
 import (
+	"io"
 	"strings"
 	"testing"
 
@@ -25,18 +26,27 @@ func run(source string, settings ...string) (string, *jit.Compiler) {
 // runRequests is run for several requests, of which the later ones start with the code of the earlier.
 func runRequests(count int, source string, settings ...string) (string, *jit.Compiler) {
 	var out strings.Builder
+	e := newEngine(&out, settings...)
+	for range count {
+		request(e, source, &out)
+	}
+	compiler, _ := e.Tier.(*jit.Compiler)
+	return out.String(), compiler
+}
+
+func newEngine(log io.Writer, settings ...string) *vm.Engine {
 	e := &vm.Engine{Extensions: ext.All, Loader: ext.NewLoader(), Settings: map[string]string{"fatal_error_backtraces": "0", "log_errors": "0", "html_errors": "0"}}
 	for _, setting := range settings {
 		name, text, _ := strings.Cut(setting, "=")
 		e.Settings[name] = text
 	}
-	jit.Install(e, &out)
-	for range count {
-		m := e.New(vm.Config{Stdout: &out, Stderr: &out, SAPI: "cli"})
-		m.RunFile("script.php", source)
-		m.Shutdown()
-		m.Close()
-	}
-	compiler, _ := e.Tier.(*jit.Compiler)
-	return out.String(), compiler
+	jit.Install(e, log)
+	return e
+}
+
+func request(e *vm.Engine, source string, out io.Writer) {
+	m := e.New(vm.Config{Stdout: out, Stderr: out, SAPI: "cli"})
+	defer m.Close()
+	m.RunFile("script.php", source)
+	m.Shutdown()
 }
