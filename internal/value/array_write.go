@@ -87,7 +87,22 @@ func (h *Heap) NewSlot(a *Array, key Value) *Value {
 }
 
 // Set takes v and stores it under a key as for Find, replacing any reference there.
-func (h *Heap) Set(a *Array, key, v Value) { h.Store(h.Slot(a, key), v) }
+func (h *Heap) Set(a *Array, key, v Value) {
+	var slot *Value
+	switch n := a.listLen; {
+	case key.tag == TagString && a.isHash():
+		slot = h.stringSlot(a, key.Str())
+	case key.tag == TagInt && key.bits == uint64(n) && n < a.room: // as in Append
+		*At[Value](a.data + uintptr(n)*Size) = v
+		a.listLen = n + 1
+		return
+	default:
+		slot = h.Slot(a, key)
+	}
+	old := *slot
+	*slot = v
+	h.Release(old)
+}
 
 // SetInt is Set for an int key.
 func (h *Heap) SetInt(a *Array, key int64, v Value) { h.Set(a, Int(key), v) }

@@ -1,69 +1,92 @@
 package value
 
 import (
-	"strconv"
 	"unicode/utf8"
-
-	"github.com/tusker-php/tusker/internal/heap"
+	"unsafe"
 )
 
 // Builder assembles a string in the VM's heap, so that the result needs no copy
 // and counts against the memory limit. End with Finish or Discard.
+//
+// It has no more than four words, so that Go passes it in registers.
 type Builder struct {
-	h   *Heap
-	s   *String
-	buf []byte // the string's bytes, with its room as capacity
+	h       *Heap
+	s       *String
+	n, room int
 }
 
 // NewBuilder starts a string with room for about hint bytes.
 func (h *Heap) NewBuilder(hint int) Builder {
-	b := Builder{h: h}
-	b.use(h.allocString(0, max(hint, 40)), 0)
-	return b
+	s := h.allocString(0, max(hint, 40))
+	return Builder{h, s, 0, s.size - stringHeader}
 }
 
-func (b *Builder) use(s *String, n int) {
-	b.s, b.buf = s, heap.Bytes(Address(s)+stringHeader, s.size-stringHeader)[:n]
-}
+func (b *Builder) at(i int) *byte { return (*byte)(unsafe.Add(unsafe.Pointer(b.s), stringHeader+i)) }
 
 // Grow makes room for n more bytes.
 func (b *Builder) Grow(n int) {
-	if n > cap(b.buf)-len(b.buf) {
+	if n > b.room-b.n {
 		b.grow(n)
 	}
 }
 
 func (b *Builder) grow(n int) {
-	b.s.len = len(b.buf)
-	b.use(b.h.Extend(b.s, n), len(b.buf))
+	b.s.len = b.n
+	b.s = b.h.Extend(b.s, n)
+	b.room = b.s.size - stringHeader
 }
 
 // Extend adds n bytes and returns them for the caller to fill.
 func (b *Builder) Extend(n int) []byte {
 	b.Grow(n)
-	b.buf = b.buf[:len(b.buf)+n]
-	return b.buf[len(b.buf)-n:]
+	added := unsafe.Slice(b.at(b.n), b.room-b.n)[:n]
+	b.n += n
+	return added
 }
 
 // Add appends text, which must not view the builder.
-func (b *Builder) Add(text string) { copy(b.Extend(len(text)), text) }
+func (b *Builder) Add(text string) {
+	n := len(text)
+	b.Grow(n)
+	to, from := unsafe.Pointer(b.at(b.n)), unsafe.Pointer(unsafe.StringData(text))
+	switch b.n += n; {
+	case n > 16:
+		copy(unsafe.Slice((*byte)(to), n), text)
+	case n >= 8:
+		copyEnds[uint64](to, from, n)
+	case n >= 4:
+		copyEnds[uint32](to, from, n)
+	case n >= 2:
+		copyEnds[uint16](to, from, n)
+	case n == 1:
+		*(*byte)(to) = text[0]
+	}
+}
+
+// copyEnds copies n bytes, from one to two Ts, in two overlapping moves, which cost less than a call.
+func copyEnds[T uint16 | uint32 | uint64](to, from unsafe.Pointer, n int) {
+	last := n - int(unsafe.Sizeof(T(0)))
+	*(*T)(to), *(*T)(unsafe.Add(to, last)) = *(*T)(from), *(*T)(unsafe.Add(from, last))
+}
 
 func (b *Builder) AddByte(c byte) {
-	if len(b.buf) == cap(b.buf) {
+	if b.n == b.room {
 		b.grow(1)
 	}
-	b.buf = b.buf[:len(b.buf)+1]
-	b.buf[len(b.buf)-1] = c
+	*(*byte)(unsafe.Add(unsafe.Pointer(b.s), stringHeader+b.n)) = c
+	b.n++
 }
 
 func (b *Builder) AddRune(r rune) {
 	b.Grow(utf8.UTFMax)
-	b.buf = b.buf[:len(utf8.AppendRune(b.buf, r))]
+	b.n += utf8.EncodeRune(unsafe.Slice(b.at(b.n), utf8.UTFMax), r)
 }
 
 func (b *Builder) AddInt(n int64) {
-	b.Grow(20)
-	b.buf = b.buf[:len(strconv.AppendInt(b.buf, n, 10))]
+	size := decimalLen(n)
+	b.Grow(size)
+	putDecimal(unsafe.Slice(b.at(b.n), size), n)
+	b.n += size
 }
 
 // AddFloat appends f as AppendFloat does.
@@ -78,24 +101,30 @@ func (b *Builder) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-func (b *Builder) Len() int { return len(b.buf) }
+func (b *Builder) Len() int { return b.n }
 
 // Truncate sets the length, within what Grow has made room for.
-func (b *Builder) Truncate(n int) { b.buf = b.buf[:n] }
+func (b *Builder) Truncate(n int) { b.n = len(b.Bytes()[:n]) }
 
 // Bytes and View lend the contents until the next addition.
-func (b *Builder) Bytes() []byte { return b.buf }
-func (b *Builder) View() string  { return ViewBytes(b.buf) }
+func (b *Builder) Bytes() []byte {
+	if b.s == nil {
+		return nil
+	}
+	return unsafe.Slice(b.at(0), b.room)[:b.n]
+}
+
+func (b *Builder) View() string { return ViewBytes(b.Bytes()) }
 
 // Finish returns the string.
 func (b *Builder) Finish() *String {
 	s := b.s
-	s.len = len(b.buf)
+	s.len = b.n
 	if s.len <= 1 || s.size > 128 && s.size > 3*s.len {
 		s = b.h.NewString(s.View())
 		b.h.freeString(b.s)
 	}
-	b.s, b.buf = nil, nil
+	b.s, b.n, b.room = nil, 0, 0
 	return s
 }
 
@@ -103,6 +132,6 @@ func (b *Builder) Finish() *String {
 func (b *Builder) Discard() {
 	if b.s != nil {
 		b.h.freeString(b.s)
-		b.s, b.buf = nil, nil
+		b.s, b.n, b.room = nil, 0, 0
 	}
 }

@@ -1,7 +1,5 @@
 package value
 
-import "strconv"
-
 // Fill makes an array with the keys of a frozen template that has no holes, and
 // the values, which it takes.
 func (h *Heap) Fill(template *Array, values []Value) *Array {
@@ -31,27 +29,13 @@ func (h *Heap) Join(parts []Value) *String {
 		return only.Retain()
 	}
 	s := h.AllocString(n)
-	out := s.Bytes()[:0]
+	out := Builder{h, s, 0, n}
 	for _, v := range parts {
 		if v.tag == TagInt {
-			out = strconv.AppendInt(out, v.Int(), 10)
+			out.AddInt(v.Int())
 		} else {
-			out = append(out, v.View()...)
+			out.Add(v.View())
 		}
 	}
 	return s
-}
-
-func decimalLen(n int64) int {
-	length, u := 1, uint64(n)
-	if n < 0 {
-		length, u = 2, -u
-	}
-	for ; u >= 10000; u /= 10000 {
-		length += 4
-	}
-	for ; u >= 10; u /= 10 {
-		length++
-	}
-	return length
 }

@@ -2,21 +2,38 @@ package value
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/tusker-php/tusker/internal/heap"
 )
 
 // interned is an open-addressed set of strings. Compiling spends much of its
 // time here; unlike a map, it hashes once and holds nothing for Go's collector.
+// Only adding a string takes the lock.
 var interned struct {
 	sync.Mutex
-	slots []internSlot // a power of two, at most half full
+	table atomic.Pointer[internTable]
 	count int
 }
 
+// internTable has a power of two of slots, and is at most half full.
+type internTable []internSlot
+
 type internSlot struct {
-	addr uintptr
+	addr uintptr // atomic, and set last
 	hash uint32
+}
+
+// find gives the string, or else nil and the slot for it.
+func (t internTable) find(text string, hash uint32) (*String, *internSlot) {
+	mask := uint32(len(t) - 1)
+	for i := hash & mask; ; i = (i + 1) & mask {
+		slot := &t[i]
+		addr := atomic.LoadUintptr(&slot.addr)
+		if addr == 0 || slot.hash == hash && At[String](addr).View() == text {
+			return At[String](addr), slot
+		}
+	}
 }
 
 // Intern gives the one frozen string with these bytes. It is never freed, so it
@@ -29,33 +46,43 @@ func Intern(text string) *String {
 		return Char(text[0])
 	}
 	hash := hashBytes(text)
-	interned.Lock()
-	defer interned.Unlock()
-	if 2*interned.count >= len(interned.slots) {
-		growInterned()
-	}
-	mask := uint32(len(interned.slots) - 1)
-	for i := hash & mask; ; i = (i + 1) & mask {
-		slot := &interned.slots[i]
-		if slot.hash == hash && At[String](slot.addr).View() == text {
-			return At[String](slot.addr)
-		}
-		if slot.addr == 0 {
-			// The spare word lets compiled code copy and hash whole words.
-			s := At[String](heap.AllocShared(stringHeader + len(text) + 8))
-			*s = String{rc: frozen, hash: hash, len: len(text)}
-			copy(s.Bytes(), text)
-			*slot = internSlot{Address(s), hash}
-			interned.count++
+	if table := interned.table.Load(); table != nil {
+		if s, _ := table.find(text, hash); s != nil {
 			return s
 		}
 	}
+	return addInterned(text, hash)
 }
 
-func growInterned() {
-	slots := make([]internSlot, max(512, 2*len(interned.slots)))
+func addInterned(text string, hash uint32) *String {
+	interned.Lock()
+	defer interned.Unlock()
+	table := interned.table.Load()
+	if table == nil || 2*interned.count >= len(*table) {
+		table = table.grown()
+		interned.table.Store(table)
+	}
+	s, slot := table.find(text, hash)
+	if s == nil {
+		// The spare word lets compiled code copy and hash whole words.
+		s = At[String](heap.AllocShared(stringHeader + len(text) + 8))
+		*s = String{rc: frozen, hash: hash, len: len(text)}
+		copy(s.Bytes(), text)
+		slot.hash = hash
+		atomic.StoreUintptr(&slot.addr, Address(s))
+		interned.count++
+	}
+	return s
+}
+
+func (t *internTable) grown() *internTable {
+	var old internTable
+	if t != nil {
+		old = *t
+	}
+	slots := make(internTable, max(512, 2*len(old)))
 	mask := uint32(len(slots) - 1)
-	for _, slot := range interned.slots {
+	for _, slot := range old {
 		if slot.addr != 0 {
 			i := slot.hash & mask
 			for slots[i].addr != 0 {
@@ -64,7 +91,7 @@ func growInterned() {
 			slots[i] = slot
 		}
 	}
-	interned.slots = slots
+	return &slots
 }
 
 // Literal is Intern as a Value.

@@ -3,6 +3,7 @@ package value
 import (
 	"bytes"
 	"math"
+	"math/bits"
 	"strconv"
 )
 
@@ -26,6 +27,20 @@ func skipDigits(s string, i int) int {
 
 // ParseNumber reads the int or float at the start of s; it is int 0 if none.
 func ParseNumber(s string) (Value, Numeric) {
+	if len(s) == 0 || len(s) > 18 {
+		return parseAnyNumber(s)
+	}
+	var n int64
+	for i := range len(s) {
+		if s[i]-'0' > 9 {
+			return parseAnyNumber(s)
+		}
+		n = n*10 + int64(s[i]-'0')
+	}
+	return Int(n), WhollyNumeric
+}
+
+func parseAnyNumber(s string) (Value, Numeric) {
 	start := 0
 	for start < len(s) && isBlank(s[start]) {
 		start++
@@ -118,6 +133,32 @@ func parseIntKey(s string) (int64, bool) {
 		return -int64(n), true
 	}
 	return int64(n), true
+}
+
+var powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19}
+
+// decimalLen is the length of n in decimal.
+func decimalLen(n int64) int {
+	u := uint64(max(n, -n)) | 1
+	size := bits.Len64(u) * 1233 >> 12 // log10(2), so the digits or one less
+	if u >= powersOfTen[size] {
+		size++
+	}
+	return size + int(uint64(n)>>63)
+}
+
+// putDecimal writes n into exactly decimalLen(n) bytes.
+func putDecimal(dst []byte, n int64) {
+	u, i := uint64(max(n, -n)), len(dst)
+	dst[0] = '-' // a digit replaces it unless n is negative
+	for ; u >= 10; u, i = u/100, i-2 {
+		pair := uint32(u % 100)
+		tens := pair * 103 >> 10
+		dst[i-2], dst[i-1] = '0'+byte(tens), '0'+byte(pair-10*tens)
+	}
+	if u != 0 || n == 0 {
+		dst[i-1] = '0' + byte(u)
+	}
 }
 
 // Shortest is the precision that asks for the fewest digits that read back the same.

@@ -3,7 +3,6 @@ package value
 import (
 	"math/bits"
 	"math/rand/v2"
-	"strconv"
 	"unsafe"
 
 	"github.com/tusker-php/tusker/internal/heap"
@@ -160,11 +159,11 @@ func (h *Heap) NewString(text string) *String {
 			to, from := unsafe.Add(nil, block+stringHeader), unsafe.Pointer(unsafe.StringData(text))
 			switch {
 			case n >= 8:
-				*(*uint64)(to), *(*uint64)(unsafe.Add(to, n-8)) = *(*uint64)(from), *(*uint64)(unsafe.Add(from, n-8))
+				copyEnds[uint64](to, from, n)
 			case n >= 4:
-				*(*uint32)(to), *(*uint32)(unsafe.Add(to, n-4)) = *(*uint32)(from), *(*uint32)(unsafe.Add(from, n-4))
+				copyEnds[uint32](to, from, n)
 			default:
-				*(*uint16)(to), *(*byte)(unsafe.Add(to, n-1)) = *(*uint16)(from), text[n-1]
+				copyEnds[uint16](to, from, n)
 			}
 			return initSmallString(block, n, n)
 		}
@@ -179,8 +178,12 @@ func (h *Heap) Str(text string) Value { return h.NewString(text).Value() }
 
 // IntString gives n in decimal.
 func (h *Heap) IntString(n int64) *String {
-	var buf [20]byte
-	return h.NewString(ViewBytes(strconv.AppendInt(buf[:0], n, 10)))
+	if uint64(n) < 10 {
+		return Char('0' + byte(n))
+	}
+	s := h.AllocString(decimalLen(n))
+	putDecimal(s.Bytes(), n)
+	return s
 }
 
 // ReleaseString drops a count; it never runs PHP code.
