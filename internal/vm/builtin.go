@@ -98,6 +98,10 @@ func OptOf[T any](v Value, get func(Value) T) Opt[T] {
 }
 
 type builtinCache struct {
+	// The last found for each hashName, which need no lock.
+	recentFuncs   [recentBuiltins]atomic.Pointer[Func]
+	recentClasses [recentBuiltins]atomic.Pointer[Class]
+
 	mu      sync.Mutex
 	funcs   map[string]*Func
 	classes map[string]*Class
@@ -137,7 +141,20 @@ func CompileStub(source string) *bytecode.Function {
 	return compileStub(source, &scratch)
 }
 
+const recentBuiltins = 1024
+
 func (e *Engine) builtinFunc(name string) *Func {
+	recent := &e.builtins.recentFuncs[hashName(name)%recentBuiltins]
+	fn := recent.Load()
+	if fn == nil || fn.Name.View() != name {
+		if fn = e.loadBuiltinFunc(name); fn != nil {
+			recent.Store(fn)
+		}
+	}
+	return fn
+}
+
+func (e *Engine) loadBuiltinFunc(name string) *Func {
 	var buf [64]byte
 	folded := appendLower(buf[:0], name)
 	b := &e.builtins
@@ -190,6 +207,17 @@ func (e *Engine) Disabled(function string) bool {
 }
 
 func (vm *VM) builtinClass(name string) *Class {
+	recent := &vm.Engine.builtins.recentClasses[hashName(name)%recentBuiltins]
+	c := recent.Load()
+	if c == nil || c.Name.View() != name && c.Key.Key != name {
+		if c = vm.loadBuiltinClass(name); c != nil {
+			recent.Store(c)
+		}
+	}
+	return c
+}
+
+func (vm *VM) loadBuiltinClass(name string) *Class {
 	var buf [64]byte
 	folded := appendLower(buf[:0], name)
 	b := &vm.Engine.builtins

@@ -134,8 +134,10 @@ func (vm *VM) resolveCallable(v Value, from *Frame, c *Callable) (problem string
 }
 
 func cutLast(s, sep string) (before, after string, found bool) {
-	if i := strings.LastIndex(s, sep); i >= 0 {
-		return s[:i], s[i+len(sep):], true
+	for i := len(s) - len(sep); i >= 0; i-- { // names are too short for strings.LastIndex to pay
+		if s[i] == sep[0] && s[i:i+len(sep)] == sep {
+			return s[:i], s[i+len(sep):], true
+		}
 	}
 	return s, "", false
 }

@@ -28,17 +28,10 @@ func (vm *VM) FindClass(name string) *Class {
 
 // BuiltinClass gives a builtin class that must exist.
 func (vm *VM) BuiltinClass(name string) *Class {
-	c := vm.namedBuiltins[name]
-	if c != nil {
-		return c
-	}
-	if c = vm.builtinClass(name); c == nil {
+	c := vm.builtinClass(name)
+	if c == nil {
 		panic("tusker: no builtin class " + name)
 	}
-	if vm.namedBuiltins == nil {
-		vm.namedBuiltins = map[string]*Class{}
-	}
-	vm.namedBuiltins[strings.Clone(name)] = c
 	return c
 }
 

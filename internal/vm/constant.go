@@ -64,7 +64,7 @@ func (vm *VM) FindConstant(name string) *Constant {
 		return c
 	}
 	for _, literal := range [...]Value{value.True, value.False, value.Null} {
-		if EqualFold(name, ValueName(literal)) {
+		if len(name) <= len("false") && EqualFold(name, ValueName(literal)) {
 			return &Constant{Name: strings.ToUpper(name), Value: literal}
 		}
 	}

@@ -85,9 +85,9 @@ func (l *linker) declareMembers() {
 	if parent == nil {
 		parent = &Class{}
 	}
-	l.methods.reserve(len(decl.Methods) + len(parent.methods.keys))
-	l.props.reserve(len(decl.Properties) + len(parent.props.keys))
-	l.consts.reserve(len(decl.Constants) + len(parent.consts.keys))
+	l.methods.reserve(len(decl.Methods) + len(parent.methods.entries))
+	l.props.reserve(len(decl.Properties) + len(parent.props.entries))
+	l.consts.reserve(len(decl.Constants) + len(parent.consts.entries))
 	for i := range decl.Constants {
 		l.declareConstant(&decl.Constants[i])
 	}

@@ -228,7 +228,9 @@ func (h *host) Dispose(o *Object) {
 		vm.OnWeakFree(vm, o)
 	}
 	for _, p := range c.Layout {
-		vm.UnbindType(*o.Slot(p.Index), p)
+		if slot := o.Slot(p.Index); slot.IsRef() {
+			vm.UnbindType(*slot, p)
+		}
 	}
 	if c.Handlers.Dispose != nil {
 		c.Handlers.Dispose(vm, o)

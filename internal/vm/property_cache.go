@@ -44,7 +44,7 @@ func dynamicSlot(f *Frame, in *instr, write bool) *Value {
 		return nil
 	}
 	c, table := ClassOf(target.Obj()), target.Obj().Dynamic()
-	if table == nil || len(c.props.keys) > 0 || c.Handlers != &plainHandlers || write && !table.Unique() {
+	if table == nil || len(c.props.entries) > 0 || c.Handlers != &plainHandlers || write && !table.Unique() {
 		return nil
 	}
 	if text := name.View(); text == "" || text[0] == 0 {

@@ -31,7 +31,7 @@ const (
 // settingIndex is what an engine works out about its settings once, for all VMs.
 type settingIndex struct {
 	once    sync.Once
-	byName  map[string]indexedSetting
+	byName  table[indexedSetting]
 	applied []*Setting // those with Apply that php.ini or -d sets
 }
 
@@ -43,9 +43,9 @@ type indexedSetting struct {
 func (e *Engine) indexSettings() *settingIndex {
 	x := &e.settings
 	x.once.Do(func() {
-		x.byName = make(map[string]indexedSetting, 256)
+		x.byName.reserve(256)
 		for s := range e.AllSettings("") {
-			if x.byName[s.Name].Setting != nil {
+			if x.byName.has(s.Name) {
 				continue
 			}
 			text, given := e.Settings[s.Name]
@@ -55,14 +55,14 @@ func (e *Engine) indexSettings() *settingIndex {
 			if !given || s.Apply != nil {
 				text = s.Default
 			}
-			x.byName[s.Name] = indexedSetting{s, text}
+			x.byName.set(s.Name, indexedSetting{s, text})
 		}
 	})
 	return x
 }
 
 // FindSetting gives the setting of that name, or nil.
-func (e *Engine) FindSetting(name string) *Setting { return e.indexSettings().byName[name].Setting }
+func (e *Engine) FindSetting(name string) *Setting { return e.indexSettings().byName.get(name).Setting }
 
 func (vm *VM) applySettings() {
 	vm.Precision, vm.SerializePrecision, vm.ErrorReporting, vm.assertions = 14, -1, EAll, 1
@@ -92,10 +92,14 @@ func (vm *VM) Starting() bool { return vm.errors.starting }
 
 // INI gives a setting's value, or "" if there is no such setting.
 func (vm *VM) INI(name string) string {
-	if text, ok := vm.settings[name]; ok {
-		return text
+	hash := hashName(name)
+	if e := vm.settings.find(name, hash, false); e != nil {
+		return e.item
 	}
-	return vm.Engine.settings.byName[name].text
+	if e := vm.Engine.settings.byName.find(name, hash, false); e != nil {
+		return e.item.text
+	}
+	return ""
 }
 
 // SetINI changes a setting, whatever its Access, and reports whether it took the value.
@@ -105,10 +109,7 @@ func (vm *VM) SetINI(name, text string) bool {
 	if s == nil || s.Apply != nil && !s.Apply(vm, text) {
 		return false
 	}
-	if vm.settings == nil {
-		vm.settings = map[string]string{}
-	}
-	vm.settings[s.Name] = text
+	vm.settings.set(s.Name, text)
 	vm.settingChanges++
 	return true
 }

@@ -67,7 +67,6 @@ type VM struct {
 	autoload      autoloadState
 	links         linkState
 	lookups       propertyLookups
-	namedBuiltins map[string]*Class // by the spellings that BuiltinClass was given
 	guards        []magicGuard
 	announcing    []*ClassConst
 	evaluating    []*ClassConst
@@ -80,7 +79,7 @@ type VM struct {
 	OnTick, OnSignal func(vm *VM)
 
 	resources resourceTable
-	settings  map[string]string
+	settings  table[string]
 	states    []any
 	errors    errorState
 	output    Output
@@ -168,6 +167,15 @@ var lastKey atomic.Int32
 
 // Get gives the VM's state, which starts as the zero T.
 func (k *Key[T]) Get(vm *VM) *T {
+	if id := int(k.id.Load()); id < len(vm.states) {
+		if state, ok := vm.states[id].(*T); ok {
+			return state
+		}
+	}
+	return k.create(vm)
+}
+
+func (k *Key[T]) create(vm *VM) *T {
 	if k.id.Load() == 0 {
 		k.id.CompareAndSwap(0, lastKey.Add(1))
 	}
