@@ -22,7 +22,8 @@ type startPlan struct {
 // landmark is a literal that every match contains, with what a match can hold before it.
 type landmark struct {
 	text   string
-	rare   int // the index of the byte in text to look for
+	rare   int  // the index of the byte in text to look for
+	fold   bool // its letters may be in either case
 	before width
 	bytes  byteSet
 }
@@ -140,20 +141,27 @@ func (t *tree) findLandmark() (best *landmark, last string) {
 	bestCost := unbounded
 	for items := flatten(nil, t.root); len(items) > 0; {
 		var text []byte
-		n := 0
-		for ; n < len(items) && items[n].kind == nodeChar; n++ {
-			text = t.appendChar(text, items[n].char)
+		n, exact, fold := 0, 0, false
+		for ; n < len(items); n++ {
+			if letter := letterInBothCases(items[n]); letter != 0 {
+				text, exact, fold = append(text, letter), len(text)+1, true
+			} else if items[n].kind == nodeChar {
+				text = t.appendChar(text, items[n].char)
+				if n+1 == len(items) || items[n+1].kind != nodeChar {
+					last = string(text[exact:])
+				}
+			} else {
+				break
+			}
 		}
-		if n > 0 {
-			last = string(text)
-		}
+		literal := string(text)
 		for i, b := range text {
 			cost := byteFrequency(b)
 			if here.before.min != here.before.max {
 				cost *= 2
 			}
 			if cost < bestCost {
-				best, bestCost = &landmark{last, i, here.before, here.bytes}, cost
+				best, bestCost = &landmark{literal, i, fold, here.before, here.bytes}, cost
 			}
 		}
 		for _, item := range items[:max(n, 1)] {
@@ -163,6 +171,18 @@ func (t *tree) findLandmark() (best *landmark, last string) {
 		items = items[max(n, 1):]
 	}
 	return best, last
+}
+
+// letterInBothCases gives the small ASCII letter if n matches just that and its capital, and else 0.
+func letterInBothCases(n *node) byte {
+	if n.kind != nodeSet || len(n.set) != 2 {
+		return 0
+	}
+	upper, lower := n.set[0], n.set[1]
+	if upper.Lo < 'A' || upper.Lo > 'Z' || upper.Hi != upper.Lo || lower.Lo != upper.Lo|0x20 || lower.Hi != lower.Lo {
+		return 0
+	}
+	return byte(lower.Lo)
 }
 
 func (t *tree) addConsumed(bytes *byteSet, n *node) {
@@ -187,8 +207,10 @@ func (l *landmark) find(s string, from int) int {
 	if from+len(l.text) > len(s) {
 		return -1
 	}
-	i := strings.IndexByte(s[from+l.rare:], l.text[l.rare])
-	if i >= 0 && len(l.text) > 1 && !strings.HasPrefix(s[from+i:], l.text) {
+	var i int
+	if l.fold {
+		i = bytescan.IndexFold(s[from:], l.text)
+	} else if i = strings.IndexByte(s[from+l.rare:], l.text[l.rare]); i >= 0 && len(l.text) > 1 && !strings.HasPrefix(s[from+i:], l.text) {
 		from += i + 1
 		i = bytescan.Index(s[from:], l.text)
 	}
