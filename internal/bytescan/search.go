@@ -106,8 +106,8 @@ func LastIndex(s, needle string) int {
 		if misses > 8+(len(s)-end)/16 {
 			return strings.LastIndex(s[:end], needle)
 		}
-		i := lastIndexByte(s[last:end], needle[last])
-		if i < 0 || last == 0 || s[i:i+len(needle)] == needle {
+		i := lastIndexPair(s[:end], last, needle[0], needle[last])
+		if i < 0 || last <= 1 || s[i:i+len(needle)] == needle {
 			return i
 		}
 		end = i + last
@@ -115,15 +115,24 @@ func LastIndex(s, needle string) int {
 	return -1
 }
 
-func lastIndexByte(s string, c byte) int {
-	i := len(s)
+// lastIndexPair finds the last position at which a and b lie gap apart.
+func lastIndexPair(s string, gap int, a, b byte) int {
+	i := len(s) - gap
 	for ; i >= 8; i -= 8 {
-		if found := Places(s, i-8, c); found != 0 {
+		if found := zeroBytes(word(s, i-8) ^ uint64(a)*ones | (word(s, i-8+gap) ^ uint64(b)*ones)); found != 0 {
 			return i - 1 - bits.LeadingZeros64(found)/8
 		}
 	}
-	return strings.LastIndexByte(s[:i], c)
+	for i--; i >= 0; i-- {
+		if s[i] == a && s[i+gap] == b {
+			return i
+		}
+	}
+	return -1
 }
+
+// zeroBytes has the top bit set of each byte that is zero in x.
+func zeroBytes(x uint64) uint64 { return ^(x&^highs + 0x7f*ones | x) & highs }
 
 // LastIndexFold is LastIndex without regard to case.
 func LastIndexFold(s, needle string) int {
@@ -139,8 +148,7 @@ func LastIndexFold(s, needle string) int {
 // Bytes beyond the end count as different.
 func Places(s string, at int, c byte) uint64 {
 	if at+8 <= len(s) {
-		x := word(s, at) ^ uint64(c)*ones
-		return ^(x&^highs + 0x7f*ones | x) & highs
+		return zeroBytes(word(s, at) ^ uint64(c)*ones)
 	}
 	var found uint64
 	for i := range len(s) - at {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/bytescan"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -57,7 +58,7 @@ func withoutReferences(m *vm.VM, v value.Value) (value.Value, error) {
 
 //php:func defined(string $constant_name): bool
 func defined(m *vm.VM, name string) (bool, error) {
-	at := strings.LastIndex(name, "::")
+	at := bytescan.LastIndex(name, "::")
 	if at < 0 {
 		return m.FindConstant(name) != nil, nil
 	}

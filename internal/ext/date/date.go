@@ -4,9 +4,8 @@
 package date
 
 import (
-	"time"
-
 	"github.com/tusker-php/tusker/internal/ext/date/civil"
+	"github.com/tusker-php/tusker/internal/system"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -193,7 +192,10 @@ func setDefaultTimezone(m *vm.VM, name string) bool {
 func defaultTimezone(m *vm.VM) string { return DefaultZone(m).Zone.Name() }
 
 //php:func time(): int
-func now() int64 { return time.Now().Unix() }
+func now() int64 {
+	seconds, _ := system.Now()
+	return seconds
+}
 
 //php:func date(string $format, ?int $timestamp = null): string
 func date(m *vm.VM, layout string, timestamp vm.Opt[int64]) *value.String {

@@ -3,9 +3,9 @@ package date
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/tusker-php/tusker/internal/ext/date/civil"
+	"github.com/tusker-php/tusker/internal/system"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -34,8 +34,8 @@ func parseFailure(p *civil.Parsed, text string) string {
 }
 
 func currentTime(zone civil.TimeZone) civil.Time {
-	t := time.Now()
-	return civil.At(t.Unix(), int64(t.Nanosecond()/1000), zone)
+	seconds, microseconds := system.Now()
+	return civil.At(seconds, microseconds, zone)
 }
 
 // complete makes the time that p means in a zone, which may be nil. It gives nil if p has errors.

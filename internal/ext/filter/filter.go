@@ -4,7 +4,6 @@
 package filter
 
 import (
-	"slices"
 
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
@@ -125,8 +124,10 @@ var kinds = [...]kind{
 }
 
 func kindOf(id int64) *kind {
-	if i := slices.IndexFunc(kinds[:], func(k kind) bool { return k.id == id }); i >= 0 {
-		return &kinds[i]
+	for i := range kinds {
+		if kinds[i].id == id {
+			return &kinds[i]
+		}
 	}
 	return kindOf(FILTER_DEFAULT)
 }

@@ -43,6 +43,9 @@ func findEncoding(name string) *charset.Encoding {
 	if name == "" || strings.EqualFold(name, "UTF-8") {
 		return charset.UTF8
 	}
+	if e := charset.Lookup(name); e != nil && strings.HasPrefix(e.Name, "UTF-") && !e.IsTransfer() {
+		return e
+	}
 	bare := strings.Map(func(r rune) rune {
 		if r == '-' || r == '_' {
 			return -1
@@ -86,7 +89,7 @@ func decode(s string, from *charset.Encoding, ignore bool) ([]rune, fault) {
 	if from == nil {
 		return nil, wrongEncoding
 	}
-	text := from.Decode(nil, s)
+	text := from.Decode(make([]rune, 0, len(s)), s)
 	first := slices.Index(text, charset.Bad)
 	if first < 0 {
 		return text, none
@@ -167,7 +170,7 @@ func convert(dst []byte, s, fromName, toName string) ([]byte, fault) {
 	}
 	text, f := decode(s, from, w.ignore)
 	if f == none {
-		dst, f = w.append(slices.Grow(dst, len(text)), text)
+		dst, f = w.append(slices.Grow(dst, 2*len(text)), text)
 	}
 	return w.Finish(dst), f
 }

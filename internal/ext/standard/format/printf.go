@@ -44,7 +44,8 @@ func echo(m *vm.VM, s *value.String) int {
 // Sprintf formats args. Leading is how many arguments of the running builtin
 // come before them, for the error about too few.
 func Sprintf(m *vm.VM, format string, args []value.Value, leading int) (*value.String, error) {
-	p := printer{m: m, format: format, args: args}
+	var p printer
+	p.m, p.format, p.args = m, format, args
 	s, err := p.run()
 	if err == nil && s == nil {
 		err = m.Throw("ArgumentCountError", "%d arguments are required, %d given", p.needed+leading, len(args)+leading)
@@ -63,7 +64,8 @@ func Vsprintf(m *vm.VM, format string, values *value.Array) (*value.String, erro
 			args = append(args, *slot)
 		}
 	}
-	p := printer{m: m, format: format, args: args}
+	var p printer
+	p.m, p.format, p.args = m, format, args
 	s, err := p.run()
 	if err == nil && s == nil {
 		err = m.Throw("ValueError", "The arguments array must contain %d items, %d given", p.needed, len(args))
@@ -93,10 +95,20 @@ const nextArg = -1
 
 // run gives nil and no error if arguments are missing.
 func (p *printer) run() (*value.String, error) {
-	p.out = p.m.NewBuilder(len(p.format) + 12*len(p.args))
+	size := len(p.format) + 8*len(p.args)
+	for _, v := range p.args {
+		if v.IsString() {
+			size += min(v.Str().Len(), 1<<12) // the format may not use it
+		}
+	}
+	p.out = p.m.NewBuilder(size)
 	for {
-		rest := p.format[p.pos:]
-		i := strings.IndexByte(rest, '%')
+		rest, i := p.format[p.pos:], 0
+		if rest == "" {
+			break
+		} else if rest[0] != '%' {
+			i = strings.IndexByte(rest, '%')
+		}
 		if i < 0 {
 			p.out.Add(rest)
 			break
@@ -105,6 +117,8 @@ func (p *printer) run() (*value.String, error) {
 		p.pos += i + 1
 		if p.skip('%') {
 			p.out.AddByte('%')
+		} else if p.plain() {
+			continue
 		} else if err := p.specifier(); err != nil {
 			p.out.Discard()
 			return nil, err
@@ -115,6 +129,24 @@ func (p *printer) run() (*value.String, error) {
 		return nil, nil
 	}
 	return p.out.Finish(), nil
+}
+
+// plain handles the commonest specifiers: a bare %s or %d whose argument needs no conversion.
+func (p *printer) plain() bool {
+	if p.next >= len(p.args) {
+		return false
+	}
+	switch v, verb := p.args[p.next], p.peek(); {
+	case v.IsString() && verb == 's':
+		p.out.Add(v.View())
+	case v.IsInt() && (verb == 'd' || verb == 's'):
+		p.out.AddInt(v.Int())
+	default:
+		return false
+	}
+	p.pos++
+	p.next++
+	return true
 }
 
 func (p *printer) peek() byte {

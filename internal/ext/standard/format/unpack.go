@@ -64,8 +64,11 @@ func (u *unpacker) field(code byte, count int, name string) bool {
 	if count == star {
 		count = (len(u.data) - u.pos) / size
 	}
+	if name == "" && numbered {
+		u.m.Grow(u.result, min(count, (len(u.data)-u.pos)/size)+1)
+	}
 	for i := range count {
-		if !u.has(code, size) {
+		if size > len(u.data)-u.pos && !u.has(code, size) {
 			return false
 		}
 		if code != 'x' {

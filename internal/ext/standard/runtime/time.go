@@ -6,17 +6,18 @@ import (
 	"math"
 	"time"
 
+	"github.com/tusker-php/tusker/internal/system"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
 
 //php:func microtime(bool $as_float = false): string|float
 func microtime(m *vm.VM, asFloat bool) value.Value {
-	now := time.Now()
+	seconds, microseconds := system.Now()
 	if asFloat {
-		return value.Float(float64(now.UnixMicro()) / 1e6)
+		return value.Float(float64(seconds*1e6+microseconds) / 1e6)
 	}
-	return m.Str(fmt.Sprintf("0.%06d00 %d", now.Nanosecond()/1000, now.Unix()))
+	return m.Str(fmt.Sprintf("0.%06d00 %d", microseconds, seconds))
 }
 
 //php:func gettimeofday(bool $as_float = false): array|float

@@ -87,6 +87,9 @@ func compareVersions(a, b string) int {
 		var x, y string
 		x, a, moreA = nextPart(a)
 		y, b, moreB = nextPart(b)
+		if x == y {
+			continue
+		}
 		order := cmp.Compare(rank(x), rank(y))
 		if isDigit(x[0]) && isDigit(y[0]) {
 			order = cmp.Compare(vm.ParseInt(x), vm.ParseInt(y))
