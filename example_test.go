@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"testing/fstest"
@@ -79,4 +80,19 @@ func ExampleEngine_Run_timeout() {
 	defer cancel()
 	fmt.Println(engine.Run(ctx, tusker.Source("loop.php", `<?php while (true) {}`)))
 	// Output: context deadline exceeded
+}
+
+func ExampleEngine_Handler() {
+	engine, _ := tusker.New(tusker.Config{FS: fstest.MapFS{
+		"public/index.php": {Data: []byte(`<?php require 'app.php';`)},
+		"app.php":          {Data: []byte(`<?php echo "Hello, ", htmlspecialchars($_GET['name']);`)},
+	}})
+	handler, err := engine.Handler(tusker.Site{Root: "public"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	response := httptest.NewRecorder() // or http.ListenAndServe("127.0.0.1:8000", handler)
+	handler.ServeHTTP(response, httptest.NewRequest("GET", "/greet?name=Go", nil))
+	fmt.Println(response.Code, response.Body)
+	// Output: 200 Hello, Go
 }

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"strings"
 
 	"github.com/tusker-php/tusker/internal/engine"
+	"github.com/tusker-php/tusker/internal/ext/standard/web"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -32,7 +32,7 @@ func (e *Engine) newInstance(options []Option) *Instance {
 	}
 	in.m = e.core.New(vm.Config{
 		Stdin: in.options.stdin, Stdout: in.options.stdout, Page: (*page)(in), Stderr: e.log, Env: e.env, SAPI: "embed",
-		Superglobal: environment, OnUncaught: in.uncaught, OnFatal: in.fatal,
+		Superglobal: web.Superglobal, OnUncaught: in.uncaught, OnFatal: in.fatal,
 	})
 	return in
 }
@@ -72,18 +72,6 @@ func storeResult(m *vm.VM, result value.Value, pointer any) error {
 		return fmt.Errorf("tusker: the result: %w", err)
 	}
 	return nil
-}
-
-func environment(m *vm.VM, name string) value.Value {
-	if name != "_ENV" && name != "_SERVER" {
-		return value.EmptyArray().Value()
-	}
-	a := m.NewMap(len(m.Config.Env))
-	for _, entry := range m.Config.Env {
-		key, text, _ := strings.Cut(entry, "=")
-		m.SetStr(a, key, m.Str(text))
-	}
-	return a.Value()
 }
 
 // page is the script's output.

@@ -19,6 +19,7 @@ import (
 
 	"github.com/tusker-php/tusker/internal/engine"
 	"github.com/tusker-php/tusker/internal/ext/standard/stream"
+	"github.com/tusker-php/tusker/internal/ext/standard/web/sapi"
 	"github.com/tusker-php/tusker/internal/vm"
 )
 
@@ -67,7 +68,7 @@ func New(c Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings := map[string]string{"display_errors": "0", "html_errors": "0", "log_errors": "1"}
+	settings := map[string]string{"display_errors": "0", "html_errors": "0", "log_errors": "1", "expose_php": "0"}
 	if c.FS != nil {
 		settings["include_path"] = stream.MountRoot
 	}
@@ -80,7 +81,7 @@ func New(c Config) (*Engine, error) {
 		e.log = io.Discard
 	}
 	e.core = engine.New(engine.Options{
-		Settings: settings, Log: e.log, Extra: []*vm.Extension{funcs}, Mount: c.FS, LongLived: true,
+		Settings: settings, Log: e.log, Extra: []*vm.Extension{funcs, sapi.For(false, false)}, Mount: c.FS, LongLived: true,
 		NoFiles: c.Allow&Files == 0, NoNetwork: c.Allow&Network == 0, NoProcesses: c.Allow&Processes == 0,
 	})
 	for name := range c.INI {

@@ -34,6 +34,9 @@ type command struct {
 // Main runs a command line, given without the program's name, and returns the
 // exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	if len(args) > 0 && args[0] == "serve" {
+		return serve(args[1:], stdout, stderr)
+	}
 	o, err := parseOptions(args)
 	if _, ok := errors.AsType[usageError](err); ok {
 		fmt.Fprintln(stderr, err)
@@ -42,6 +45,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	} else if err != nil {
 		fmt.Fprintln(stdout, err)
 		return 1
+	}
+	if o.action == "server" {
+		return serveForDevelopment(o, stdout, stderr)
 	}
 	config := loadConfiguration(o, stderr)
 	c := &command{o, engine.New(engine.Options{Settings: config.settings, Log: stderr}), stdin, stdout, stderr, time.Now()}

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -23,17 +24,21 @@ type configuration struct {
 
 func loadConfiguration(o *options, stderr io.Writer) *configuration {
 	c := &configuration{settings: map[string]string{"display_errors": "1"}, stderr: stderr}
+	names := []string{"", "php-cli.ini", "php.ini"}
+	if maps.Copy(c.settings, o.webSettings); o.webSettings != nil {
+		names = []string{"", "php.ini"}
+	}
 	if !o.noINI || o.iniPath != "" {
-		c.readMainFile(o.iniPath)
+		c.readMainFile(o.iniPath, names)
 	}
 	if !o.noINI {
 		c.readScanFolders()
 	}
 	// The command line's own defaults win over php.ini, and lose to -d.
-	for name, text := range map[string]string{
-		"html_errors": "0", "implicit_flush": "1", "output_buffering": "0", "max_execution_time": "0", "max_input_time": "-1",
-	} {
-		c.settings[name] = text
+	if o.webSettings == nil {
+		maps.Copy(c.settings, map[string]string{
+			"html_errors": "0", "implicit_flush": "1", "output_buffering": "0", "max_execution_time": "0", "max_input_time": "-1",
+		})
 	}
 	for _, define := range o.defines {
 		name, text, hasValue := strings.Cut(define, "=")
@@ -48,13 +53,13 @@ func loadConfiguration(o *options, stderr io.Writer) *configuration {
 	return c
 }
 
-func (c *configuration) readMainFile(given string) {
+func (c *configuration) readMainFile(given string, names []string) {
 	places := []string{given}
 	if given == "" {
 		places = []string{os.Getenv("PHPRC"), core.PHP_CONFIG_FILE_PATH}
 	}
 	for _, place := range places {
-		for _, name := range [...]string{"", "php-cli.ini", "php.ini"} {
+		for _, name := range names {
 			if path := filepath.Join(place, name); place != "" && c.readFile(path) {
 				c.files.Loaded, _ = realPath(path)
 				return

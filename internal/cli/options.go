@@ -13,6 +13,8 @@ type options struct {
 	file                 string
 	begin, end           string // code around the lines of -R and -F
 	iniPath              string
+	root                 string            // of -S
+	webSettings          map[string]string // a server's defaults, in place of the command line's
 	noINI                bool
 	defines              []string
 	args                 []string
@@ -31,6 +33,7 @@ var flags = [...]flag{
 	{'f', "file", true}, {'h', "help", false}, {'?', "usage", false}, {'i', "info", false}, {'l', "syntax-check", false},
 	{'m', "modules", false}, {'n', "no-php-ini", false}, {'q', "no-header", false}, {'R', "process-code", true},
 	{'H', "hide-args", false}, {'r', "run", true}, {'s', "syntax-highlight", false}, {0, "syntax-highlighting", false},
+	{'S', "server", true}, {'t', "docroot", true},
 	{'w', "strip", false}, {'v', "version", false}, {0, "ini", false},
 	{0, "rf", true}, {0, "rfunction", true}, {0, "rc", true}, {0, "rclass", true},
 	{0, "re", true}, {0, "rextension", true}, {0, "ri", true}, {0, "rextinfo", true},
@@ -91,6 +94,8 @@ func (o *options) apply(name, text string) error {
 	case "no-chdir", "profile-info", "no-header", "hide-args":
 	case "php-ini":
 		o.iniPath = text
+	case "docroot":
+		o.root = text
 	case "no-php-ini":
 		o.noINI = true
 	case "define":
@@ -117,6 +122,8 @@ const usage = `Usage: tusker [options] [-f] <file> [--] [args...]
        tusker [options] -r <code> [--] [args...]
        tusker [options] [-B <code>] -R <code>|-F <file> [-E <code>] [--] [args...]
        tusker [options] -- [args...]
+       tusker [options] -S <host:port> [-t <docroot>] [router]
+       tusker serve [options] <docroot>
 
 Without a file or code, the script comes from standard input.
 
@@ -126,6 +133,7 @@ Without a file or code, the script comes from standard input.
   -R <code>        Run code for each line of input, which is in $argn
   -F <file>        Run a file for each line of input
   -B, -E <code>    Run code before and after those lines
+  -S <host:port>   Serve the folder given by -t, for development
   -l               Check the syntax of files
   -s               Print a file as highlighted HTML
   -w               Print a file without comments and spacing

@@ -28,6 +28,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/posix"
 	"github.com/tusker-php/tusker/internal/ext/random"
 	"github.com/tusker-php/tusker/internal/ext/reflection"
+	"github.com/tusker-php/tusker/internal/ext/session"
 	"github.com/tusker-php/tusker/internal/ext/simplexml"
 	"github.com/tusker-php/tusker/internal/ext/spl"
 	"github.com/tusker-php/tusker/internal/ext/spl/autoload"
@@ -52,6 +53,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/standard/text"
 	"github.com/tusker-php/tusker/internal/ext/standard/url"
 	"github.com/tusker-php/tusker/internal/ext/standard/variable"
+	"github.com/tusker-php/tusker/internal/ext/standard/web"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer/highlight"
 	"github.com/tusker-php/tusker/internal/ext/xml"
@@ -78,6 +80,8 @@ var All = []*vm.Extension{
 	&tokenizer.Extension,
 	&highlight.Extension,
 	&random.Extension,
+	&session.Extension,
+	&web.Extension,
 	&hash.Extension,
 	&password.Extension,
 	&simplexml.Extension,

@@ -18,6 +18,9 @@ const NoFD FD = -1
 // OpenNonblocking is the flag that mode "n" adds.
 const OpenNonblocking = unix.O_NONBLOCK
 
+// OpenNoFollow refuses a symbolic link.
+const OpenNoFollow = unix.O_NOFOLLOW
+
 // Open opens a file that child processes do not inherit.
 func Open(path string, flags int, mode uint32) (FD, error) {
 	for {

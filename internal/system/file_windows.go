@@ -18,6 +18,9 @@ const NoFD = syscall.InvalidHandle
 // OpenNonblocking is the flag that mode "n" adds.
 const OpenNonblocking = 0
 
+// OpenNoFollow refuses a symbolic link, where the system can.
+const OpenNoFollow = 0
+
 // Open opens a file that child processes do not inherit.
 func Open(path string, flags int, mode uint32) (FD, error) {
 	return syscall.Open(path, flags|syscall.O_CLOEXEC, mode)

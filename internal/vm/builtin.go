@@ -71,7 +71,7 @@ type BuiltinConst struct {
 	Int        int64
 	Float      float64
 	String     string
-	Get        func(vm *VM) Value // in place of the others, where VMs may differ
+	Get        func(vm *VM) Value // in place of the others, where VMs may differ; Undef if this one has none
 	Deprecated string             // what follows "is deprecated" in the message
 }
 

@@ -77,7 +77,9 @@ func (vm *VM) FindConstant(name string) *Constant {
 	}
 	c := &Constant{Name: builtin.Name, Value: builtin.fixed(), Builtin: builtin, Extension: x}
 	if builtin.Get != nil {
-		c.Value = builtin.Get(vm)
+		if c.Value = builtin.Get(vm); c.Value.IsUndef() {
+			return nil
+		}
 	}
 	vm.constants.set(constantKey(name), c)
 	return c

@@ -119,6 +119,9 @@ func (vm *VM) LogTime() string {
 	return time.Now().UTC().Format("02-Jan-2006 15:04:05 UTC")
 }
 
+// SettleException is what happens to an exception that nothing catches.
+func (vm *VM) SettleException() { vm.settleException() }
+
 // settleException gives a pending exception to the script's handler, or reports
 // it. It gives true if the script may go on.
 func (vm *VM) settleException() bool {

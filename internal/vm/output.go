@@ -32,6 +32,12 @@ type Output struct {
 // Output gives the state of the script's output.
 func (vm *VM) Output() *Output { return &vm.output }
 
+// Restart begins another response.
+func (o *Output) Restart() {
+	o.SendHeaders, o.Started, o.StartedAt, o.Aborted = nil, false, Position{}, false
+	o.held.failed.Store(false)
+}
+
 // Echo writes to the script's output.
 func (vm *VM) Echo(text string) {
 	if filter := vm.output.Filter; filter != nil {

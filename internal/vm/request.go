@@ -253,3 +253,16 @@ func (vm *VM) envIndex(name string) int {
 		return len(entry) > len(name) && entry[len(name)] == '=' && entry[:len(name)] == name
 	})
 }
+
+// RequestState is a Key's state that belongs to one request, where a worker script
+// answers many.
+type RequestState interface{ EndRequest(vm *VM) }
+
+// NextRequest ends each RequestState.
+func (vm *VM) NextRequest() {
+	for i := 0; i < len(vm.states); i++ {
+		if state, ok := vm.states[i].(RequestState); ok {
+			state.EndRequest(vm)
+		}
+	}
+}

@@ -110,6 +110,15 @@ func (vm *VM) ProvideRequestVariables() {
 	}
 }
 
+// RenewSuperglobals asks the host for them again, except for _ENV.
+func (vm *VM) RenewSuperglobals() {
+	for i, name := range superglobals {
+		if name != "_ENV" && vm.life.superglobals>>i&1 != 0 {
+			vm.SetGlobal(name, vm.Config.Superglobal(vm, name))
+		}
+	}
+}
+
 // Superglobal lends a superglobal such as _SERVER.
 func (vm *VM) Superglobal(name string) Value {
 	vm.provideSuperglobal(value.Intern(name))

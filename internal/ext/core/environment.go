@@ -98,7 +98,9 @@ func getDefinedConstants(m *vm.VM, categorize bool) *value.Array {
 	}
 	for _, x := range m.Engine.Extensions {
 		for _, c := range x.Consts {
-			add(x.Name, m.FindConstant(c.Name))
+			if found := m.FindConstant(c.Name); found != nil {
+				add(x.Name, found)
+			}
 		}
 	}
 	for c := range m.UserConstants() {

@@ -17,6 +17,9 @@ func (in *inputs) Close(m *vm.VM) {
 	*in = inputs{}
 }
 
+// EndRequest implements vm.RequestState.
+func (in *inputs) EndRequest(m *vm.VM) { in.Close(m) }
+
 func input(m *vm.VM, source int64) (*value.Array, error) {
 	if uint64(source) >= uint64(len(inputNames)) || inputNames[source] == "" {
 		return nil, m.ValueError(1, "must be an INPUT_* constant")

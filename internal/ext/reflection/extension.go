@@ -92,7 +92,9 @@ func (r *extension) classes(m *vm.VM) (list []*vm.Class) {
 func (r *extension) constants(m *vm.VM) (list []*vm.Constant) {
 	for _, x := range r.parts {
 		for _, c := range x.Consts {
-			list = append(list, m.FindConstant(c.Name))
+			if found := m.FindConstant(c.Name); found != nil {
+				list = append(list, found)
+			}
 		}
 	}
 	return list

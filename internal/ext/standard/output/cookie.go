@@ -10,10 +10,11 @@ import (
 	"github.com/tusker-php/tusker/internal/vm"
 )
 
-type cookie struct {
-	name, text, path, domain, sameSite string
-	expires                            int64
-	secure, httpOnly, partitioned      bool
+// Cookie is a Set-Cookie header.
+type Cookie struct {
+	Name, Text, Path, Domain, SameSite string
+	Expires                            int64
+	Secure, HTTPOnly, Partitioned      bool
 }
 
 const (
@@ -29,19 +30,19 @@ func setCookie(m *vm.VM, name, text string, options value.Value, path, domain st
 
 //php:func setrawcookie(string $name, string $value = "", array|int $expires_or_options = 0, string $path = "", string $domain = "", bool $secure = false, bool $httponly = false): bool
 func setRawCookie(m *vm.VM, name, text string, options value.Value, path, domain string, secure, httpOnly bool) (bool, error) {
-	c := cookie{name: name, text: text, path: path, domain: domain, secure: secure, httpOnly: httpOnly}
+	c := Cookie{Name: name, Text: text, Path: path, Domain: domain, Secure: secure, HTTPOnly: httpOnly}
 	if options.IsInt() {
-		c.expires = options.Int()
+		c.Expires = options.Int()
 	} else if err := c.readOptions(m, options.Arr()); err != nil {
 		return false, err
 	}
 	if err := c.check(m); err != nil {
 		return false, err
 	}
-	return AddHeader(m, c.line(), false, 0), nil
+	return AddHeader(m, c.Line(), false, 0), nil
 }
 
-func (c *cookie) readOptions(m *vm.VM, options *value.Array) error {
+func (c *Cookie) readOptions(m *vm.VM, options *value.Array) error {
 	if m.NumArgs() != 3 {
 		return m.Throw("ArgumentCountError", "%s(): Expects exactly 3 arguments when argument #3 ($expires_or_options) is an array", m.ActiveName())
 	}
@@ -51,19 +52,19 @@ func (c *cookie) readOptions(m *vm.VM, options *value.Array) error {
 		}
 		switch vm.Lower(key.View()) {
 		case "expires":
-			c.expires = m.ToInt(v)
+			c.Expires = m.ToInt(v)
 		case "path":
-			c.path = m.GoString(v)
+			c.Path = m.GoString(v)
 		case "domain":
-			c.domain = m.GoString(v)
+			c.Domain = m.GoString(v)
 		case "samesite":
-			c.sameSite = m.GoString(v)
+			c.SameSite = m.GoString(v)
 		case "secure":
-			c.secure = m.ToBool(v)
+			c.Secure = m.ToBool(v)
 		case "httponly":
-			c.httpOnly = m.ToBool(v)
+			c.HTTPOnly = m.ToBool(v)
 		case "partitioned":
-			c.partitioned = m.ToBool(v)
+			c.Partitioned = m.ToBool(v)
 		default:
 			return m.Throw("ValueError", `%s(): option "%s" is invalid`, m.ActiveName(), key.View())
 		}
@@ -71,48 +72,49 @@ func (c *cookie) readOptions(m *vm.VM, options *value.Array) error {
 	return m.Err()
 }
 
-func (c *cookie) check(m *vm.VM) error {
+func (c *Cookie) check(m *vm.VM) error {
 	refuse := func(option, why string) error {
 		return m.Throw("ValueError", `%s(): "%s" option cannot %s`, m.ActiveName(), option, why)
 	}
 	switch {
-	case c.name == "":
+	case c.Name == "":
 		return m.ValueError(1, "must not be empty")
-	case strings.ContainsAny(c.name, "="+notInCookies):
+	case strings.ContainsAny(c.Name, "="+notInCookies):
 		return m.ValueError(1, `cannot contain "=", %s`, notInCookiesText)
-	case strings.ContainsAny(c.text, notInCookies):
+	case strings.ContainsAny(c.Text, notInCookies):
 		return m.ValueError(2, "cannot contain %s", notInCookiesText)
-	case strings.ContainsAny(c.path, notInCookies):
+	case strings.ContainsAny(c.Path, notInCookies):
 		return refuse("path", "contain "+notInCookiesText)
-	case strings.ContainsAny(c.domain, notInCookies):
+	case strings.ContainsAny(c.Domain, notInCookies):
 		return refuse("domain", "contain "+notInCookiesText)
-	case strings.ContainsAny(c.sameSite, notInCookies):
+	case strings.ContainsAny(c.SameSite, notInCookies):
 		return refuse("samesite", "contain "+notInCookiesText)
-	case c.expires > lastCookieSecond:
+	case c.Expires > lastCookieSecond:
 		return refuse("expires", "have a year greater than 9999")
-	case c.partitioned && !c.secure:
+	case c.Partitioned && !c.Secure:
 		return refuse("partitioned", `be used without "secure" option`)
 	}
 	return nil
 }
 
-func (c *cookie) line() string {
-	line := "Set-Cookie: " + c.name + "=" + c.text
-	if c.text == "" {
-		line, c.expires = line+"deleted", 1
+// Line gives the whole header.
+func (c *Cookie) Line() string {
+	line := "Set-Cookie: " + c.Name + "=" + c.Text
+	if c.Text == "" {
+		line, c.Expires = line+"deleted", 1
 	}
 	add := func(present bool, attribute string) {
 		if present {
 			line += "; " + attribute
 		}
 	}
-	add(c.expires > 0, "expires="+time.Unix(c.expires, 0).UTC().Format("Mon, 02 Jan 2006 15:04:05 GMT"))
-	add(c.expires > 0, "Max-Age="+strconv.FormatInt(max(c.expires-time.Now().Unix(), 0), 10))
-	add(c.path != "", "path="+c.path)
-	add(c.domain != "", "domain="+c.domain)
-	add(c.secure, "secure")
-	add(c.httpOnly, "HttpOnly")
-	add(c.sameSite != "", "SameSite="+c.sameSite)
-	add(c.partitioned, "Partitioned")
+	add(c.Expires > 0, "expires="+time.Unix(c.Expires, 0).UTC().Format("Mon, 02 Jan 2006 15:04:05 GMT"))
+	add(c.Expires > 0, "Max-Age="+strconv.FormatInt(max(c.Expires-time.Now().Unix(), 0), 10))
+	add(c.Path != "", "path="+c.Path)
+	add(c.Domain != "", "domain="+c.Domain)
+	add(c.Secure, "secure")
+	add(c.HTTPOnly, "HttpOnly")
+	add(c.SameSite != "", "SameSite="+c.SameSite)
+	add(c.Partitioned, "Partitioned")
 	return line
 }

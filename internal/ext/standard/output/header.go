@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tusker-php/tusker/internal/ext/core"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -18,6 +19,7 @@ type Response struct {
 
 	ContentType string // the first that the script set
 
+	typed      bool // the script has set or removed the Content-Type
 	beforeSend *vm.Callable
 }
 
@@ -30,6 +32,27 @@ func ResponseOf(m *vm.VM) *Response { return responseKey.Get(m) }
 func (r *Response) Close(m *vm.VM) {
 	m.ReleaseCallable(r.beforeSend)
 	r.beforeSend = nil
+}
+
+// EndRequest implements vm.RequestState.
+func (r *Response) EndRequest(m *vm.VM) {
+	r.Close(m)
+	*r = Response{}
+}
+
+// Advertise adds the header that expose_php asks for.
+func Advertise(m *vm.VM) { AddHeader(m, "X-Powered-By: PHP/"+core.PHP_VERSION, true, 0) }
+
+// Head gives the status and the header lines to send, with the default Content-Type.
+func Head(m *vm.VM) (code int64, lines []string) {
+	r, kind := ResponseOf(m), m.INI("default_mimetype")
+	if !r.typed && r.Code != 304 && kind != "" {
+		if charset := m.INI("default_charset"); charset != "" && strings.HasPrefix(kind, "text/") {
+			kind += "; charset=" + charset
+		}
+		r.Headers = append(r.Headers, "Content-type: "+kind)
+	}
+	return r.Code, r.Headers
 }
 
 // startedAt is the end of a message about headers that come too late.
@@ -48,6 +71,7 @@ func tooLate(m *vm.VM) bool {
 }
 
 func (r *Response) remove(name string) {
+	r.typed = r.typed || vm.EqualFold(name, "Content-Type")
 	r.Headers = slices.DeleteFunc(r.Headers, func(line string) bool {
 		other, _, _ := strings.Cut(line, ":")
 		return vm.EqualFold(name, other)
@@ -83,6 +107,7 @@ func AddHeader(m *vm.VM, line string, replace bool, code int64) bool {
 		code = 401
 	case folded == "content-type":
 		charset := m.INI("default_charset")
+		r.typed = true
 		text = strings.TrimLeft(text, " ")
 		if r.ContentType = cmp.Or(r.ContentType, text); strings.HasPrefix(text, "text/") && !strings.Contains(text, "charset=") && charset != "" {
 			line = "Content-type: " + text + ";charset=" + charset

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -117,6 +118,9 @@ func OpenStandard(m *vm.VM) {
 }
 
 func standard(m *vm.VM, i int) value.Value {
+	if m.Config.SAPI != "cli" && m.Config.SAPI != "embed" { // programs tell the web by their absence
+		return value.Undef
+	}
 	OpenStandard(m)
 	return requests.Get(m).standard[i].Value().Retain()
 }
@@ -175,8 +179,10 @@ func (output) Write(s *Stream, p []byte) int {
 	return len(p)
 }
 
-// SetInput gives php://input the body of the request.
-func SetInput(m *vm.VM, body *io.SectionReader) { requests.Get(m).input = *body }
+// SetInput gives php://input the body of the request, which may be nil.
+func SetInput(m *vm.VM, body *io.SectionReader) {
+	requests.Get(m).input = *cmp.Or(body, new(io.SectionReader))
+}
 
 // input is the driver of php://input.
 type input struct{ at int }

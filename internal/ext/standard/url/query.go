@@ -40,8 +40,8 @@ func ParseQuery(m *vm.VM, query, separators string) *value.Array {
 	}
 }
 
-// plainName replaces what a PHP variable's name cannot have.
-func plainName(name string) string {
+// PlainName replaces what a PHP variable's name cannot have.
+func PlainName(name string) string {
 	if !strings.ContainsAny(name, " .[") {
 		return name
 	}
@@ -52,6 +52,12 @@ func plainName(name string) string {
 		}
 	}
 	return value.ViewBytes(b)
+}
+
+// IsNested reports whether a variable's name has an index, as "a[b]" does.
+func IsNested(name string) bool {
+	_, rest, _ := strings.Cut(name, "[")
+	return strings.Contains(rest, "]")
 }
 
 // forgesPrefix reports whether mangling made key look like a protected cookie.
@@ -81,10 +87,10 @@ func variableSlot(m *vm.VM, root *value.Array, original string, maxDepth int64) 
 	if base == "" {
 		return nil
 	}
-	if !strings.Contains(rest, "]") {
+	if !IsNested(name) {
 		base, nested = name, false
 	}
-	base = plainName(base)
+	base = PlainName(base)
 	a, key := root, base
 	for depth := int64(1); !forgesPrefix(key, original); depth++ {
 		if nested && depth > maxDepth {

@@ -1,0 +1,157 @@
+package cli
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	goflag "flag"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/tusker-php/tusker/internal/engine"
+	"github.com/tusker-php/tusker/internal/ext/core"
+	"github.com/tusker-php/tusker/internal/ext/standard/web/sapi"
+	"github.com/tusker-php/tusker/internal/server"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+// service is a server to start.
+type service struct {
+	server.Config
+	listen, fastCGI, status string
+	certificate, key        string
+}
+
+// serve is the subcommand. Its arguments follow that word.
+func serve(args []string, stdout, stderr io.Writer) int {
+	s := service{Config: server.Config{SAPI: "tusker", Stdout: stdout, Log: stderr}}
+	o := &options{webSettings: map[string]string{"display_errors": "0", "log_errors": "1", "expose_php": "0", "max_execution_time": "30"}}
+	set := goflag.NewFlagSet("tusker serve", goflag.ContinueOnError)
+	set.SetOutput(stderr)
+	set.Usage = func() {
+		fmt.Fprint(stderr, "Usage: tusker serve [options] DOCROOT\n\n")
+		set.PrintDefaults()
+	}
+	set.StringVar(&s.listen, "listen", "127.0.0.1:8000", "Answer HTTP at this `address`: HOST:PORT or unix:PATH")
+	set.StringVar(&s.fastCGI, "fastcgi", "", "Answer FastCGI at this `address`, in place of HTTP")
+	set.StringVar(&s.status, "metrics", "", "Answer /healthz and /metrics at this `address`")
+	set.StringVar(&s.certificate, "tls-cert", "", "Use TLS, with this certificate `file`")
+	set.StringVar(&s.key, "tls-key", "", "The certificate's key `file`")
+	set.StringVar(&s.Worker, "worker", "", "Keep this `script` booted, as the front controller")
+	set.IntVar(&s.Workers, "workers", 0, "Scripts that run at once (default 8 for each core, or 2 with -worker)")
+	set.IntVar(&s.Queue, "queue", 0, "Requests that wait before others get a 503 (default 1024)")
+	set.BoolVar(&s.FollowLinks, "follow-symlinks", false, "Let symbolic links lead out of DOCROOT")
+	quiet := set.Bool("quiet", false, "Print no access log")
+	set.StringVar(&o.iniPath, "c", "", "Read this php.ini `path`")
+	set.BoolVar(&o.noINI, "n", false, "Read no php.ini")
+	set.Func("d", "Change a setting: `name=value`", func(text string) error { return o.apply("define", text) })
+	var roots []string
+	for ; len(args) > 0; args = args[1:] { // options may follow DOCROOT
+		if err := set.Parse(args); errors.Is(err, goflag.ErrHelp) {
+			return 0
+		} else if err != nil {
+			return 1
+		}
+		if args = set.Args(); len(args) == 0 {
+			break
+		}
+		roots = append(roots, args[0])
+	}
+	if len(roots) != 1 {
+		set.Usage()
+		return 1
+	}
+	if s.Root = roots[0]; !*quiet {
+		s.AccessLog = stdout
+	}
+	if s.fastCGI != "" {
+		s.SAPI, s.listen = "fpm-fcgi", s.fastCGI
+	}
+	return s.start(o)
+}
+
+// serveForDevelopment is -S.
+func serveForDevelopment(o *options, stdout, stderr io.Writer) int {
+	s := service{listen: o.subject, Config: server.Config{
+		SAPI: "cli-server", Root: o.root, Development: true, Stdout: stdout, Log: stderr, AccessLog: stderr,
+	}}
+	if len(o.args) > 0 {
+		s.Router = o.args[0]
+	}
+	o.webSettings = map[string]string{"display_errors": "1", "log_errors": "1", "max_execution_time": "30"}
+	return s.start(o)
+}
+
+func (s *service) start(o *options) int {
+	config := loadConfiguration(o, s.Log)
+	s.Engine = engine.New(engine.Options{
+		Settings: config.settings, Log: s.Log, LongLived: true, Extra: []*vm.Extension{sapi.For(s.fastCGI != "", s.Worker != "")},
+	})
+	s.Engine.Files, s.Env = config.files, os.Environ()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	if err := s.run(ctx); err != nil {
+		fmt.Fprintln(s.Log, "tusker:", err)
+		return 1
+	}
+	return 0
+}
+
+func listen(address string) (net.Listener, error) {
+	if path, ok := strings.CutPrefix(address, "unix:"); ok {
+		return net.Listen("unix", path)
+	}
+	return net.Listen("tcp", address)
+}
+
+func (s *service) run(ctx context.Context) error {
+	l, err := listen(s.listen)
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	scheme := "http"
+	switch secure := s.certificate != "" || s.key != ""; {
+	case s.fastCGI != "" && secure:
+		return errors.New("FastCGI has no TLS")
+	case s.fastCGI != "":
+		scheme = "fcgi"
+	case secure:
+		pair, err := tls.LoadX509KeyPair(s.certificate, s.key)
+		if err != nil {
+			return err
+		}
+		scheme, l = "https", tls.NewListener(l, &tls.Config{Certificates: []tls.Certificate{pair}, NextProtos: []string{"h2", "http/1.1"}})
+	}
+	site, err := server.New(s.Config)
+	if err != nil {
+		return err
+	}
+	if s.status != "" {
+		status, err := listen(s.status)
+		if err != nil {
+			return err
+		}
+		go func() { _ = server.Serve(ctx, status, site.Status(), s.Log) }() // it ends with the site
+	}
+	if s.Development { // tools wait for these words
+		fmt.Fprintf(s.Log, "PHP %s Development Server (%s://%s) started\n", core.PHP_VERSION, scheme, l.Addr())
+	} else {
+		fmt.Fprintf(s.Log, "tusker: serving %s at %s://%s\n", s.Root, scheme, l.Addr())
+	}
+	if s.fastCGI != "" {
+		err = site.ServeFastCGI(ctx, l)
+	} else {
+		err = server.Serve(ctx, l, site, s.Log)
+	}
+	if err == nil { // or a worker may never return
+		site.Close()
+	}
+	return err
+}

@@ -1,0 +1,234 @@
+package session
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/tusker-php/tusker/internal/ext/standard/stream"
+	"github.com/tusker-php/tusker/internal/system"
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+const filePrefix = "sess_"
+
+// fileStore keeps each session in a file, which it locks as PHP does, so the two
+// can share a folder.
+type fileStore struct {
+	dir   string // "" while closed
+	depth int    // levels of folders, named by the id's first characters
+	mode  os.FileMode
+	id    string // whose file is open
+	file  *os.File
+}
+
+// open takes a path of the form [depth;[mode;]]folder.
+func (f *fileStore) open(m *vm.VM, path, _ string) bool {
+	if handler := m.INI("session.save_handler"); handler != "user" && !vm.EqualFold(handler, "files") {
+		m.Warn(`Cannot find session save handler "%s"`, handler)
+		return false
+	}
+	parts := strings.SplitN(cmp.Or(path, stream.TempDir(m)), ";", 3)
+	dir := parts[len(parts)-1]
+	if (path == "" || m.Engine.NoFiles) && !stream.Allowed(m, dir) {
+		return false
+	}
+	f.dir, f.depth, f.mode = stream.Expand(m, dir), 0, 0o600
+	if len(parts) > 1 {
+		f.depth = int(max(vm.ParseInt(parts[0]), 0))
+	}
+	if len(parts) > 2 {
+		mode, err := strconv.ParseUint(parts[1], 8, 12)
+		if f.mode = os.FileMode(mode); err != nil {
+			m.Raise(vm.EWarning, "The second parameter in session.save_path is invalid")
+			return false
+		}
+	}
+	return true
+}
+
+func (f *fileStore) close(*vm.VM) bool {
+	f.dir = ""
+	return f.unlock()
+}
+
+func (f *fileStore) unlock() bool {
+	file := f.file
+	f.file, f.id = nil, ""
+	return file == nil || file.Close() == nil
+}
+
+// path gives "" for an id that cannot name a file.
+func (f *fileStore) path(id string) string {
+	if !validID(id) || len(id) <= f.depth {
+		return ""
+	}
+	return filepath.Join(f.dir, filepath.Join(strings.Split(id[:f.depth], "")...), filePrefix+id)
+}
+
+// lock opens the session's file, and waits until no other request has it.
+func (f *fileStore) lock(m *vm.VM, id string) bool {
+	if f.file != nil && f.id == id {
+		return true
+	}
+	f.unlock()
+	path := f.path(id)
+	if path == "" {
+		m.Warn(`Session ID is too long or contains illegal characters. Only the A-Z, a-z, 0-9, "-", and "," characters are allowed`)
+		return false
+	}
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|system.OpenNoFollow, f.mode)
+	if err != nil {
+		errno, _ := errors.AsType[syscall.Errno](err)
+		m.Warn("open(%s, O_RDWR) failed: %s (%d)", path, system.Message(errno), int(errno))
+		return false
+	}
+	f.file, f.id = file, strings.Clone(id)
+	var st system.Stat
+	fd, user := system.FD(file.Fd()), int64(os.Geteuid())
+	// Another user of a shared folder could have planted it.
+	if st.OfFile(fd) != nil || user > 0 && st.UID != 0 && st.UID != user {
+		f.unlock()
+		m.Warn("Session data file is not created by your uid")
+		return false
+	}
+	for {
+		if err := system.Lock(fd, false, false, true); err != syscall.EINTR {
+			return true // as in PHP, a file system without locks is used all the same
+		}
+	}
+}
+
+func (f *fileStore) read(m *vm.VM, id string) (string, bool) {
+	if !f.lock(m, id) {
+		return "", false
+	}
+	info, err := f.file.Stat()
+	if err != nil {
+		return "", false
+	}
+	m.Reserve(int(info.Size()))
+	data := make([]byte, info.Size())
+	_, err = f.file.ReadAt(data, 0)
+	return value.ViewBytes(data), err == nil
+}
+
+func (f *fileStore) write(m *vm.VM, id, data string) bool {
+	if !f.lock(m, id) {
+		return false
+	}
+	_, err := f.file.WriteAt(value.BytesOf(data), 0)
+	return err == nil && f.file.Truncate(int64(len(data))) == nil
+}
+
+func (f *fileStore) touch(m *vm.VM, id, data string) bool {
+	now := time.Now()
+	return os.Chtimes(f.path(id), now, now) == nil || f.write(m, id, data)
+}
+
+func (f *fileStore) destroy(_ *vm.VM, id string) bool {
+	path := f.path(id)
+	f.unlock()
+	err := os.Remove(path)
+	return path != "" && (err == nil || errors.Is(err, fs.ErrNotExist))
+}
+
+func (f *fileStore) collect(m *vm.VM, lifetime int64) (removed int64, ok bool) {
+	if f.depth > 0 { // as in PHP, such a tree is left to a scheduled job
+		return 0, false
+	}
+	entries, err := os.ReadDir(f.dir)
+	if err != nil {
+		errno, _ := errors.AsType[syscall.Errno](err)
+		m.Notice("ps_files_cleanup_dir: opendir(%s) failed: %s (%d)", f.dir, system.Message(errno), int(errno))
+		return 0, false
+	}
+	now := time.Now().Unix()
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), filePrefix) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && now-info.ModTime().Unix() > lifetime && os.Remove(filepath.Join(f.dir, entry.Name())) == nil {
+			removed++
+		}
+	}
+	return removed, true
+}
+
+func (*fileStore) createID(m *vm.VM) string { return newID(m) }
+
+func (f *fileStore) exists(_ *vm.VM, id string) bool {
+	_, err := os.Lstat(f.path(id))
+	return err == nil
+}
+
+//php:class class SessionHandler implements SessionHandlerInterface, SessionIdInterface
+
+// builtinHandler is SessionHandler, which lends the file store to a script's subclass.
+func builtinHandler(m *vm.VM, opened bool) *fileStore {
+	switch s := states.Get(m); {
+	case !s.active:
+		_ = m.Throw("Error", "Session is not active")
+	case opened && s.files.dir == "":
+		m.Warn("Parent session handler is not open")
+	default:
+		return &s.files
+	}
+	return nil
+}
+
+//php:method SessionHandler public function open(string $path, string $name): ~bool
+func handlerOpen(m *vm.VM, path, name string) bool {
+	f := builtinHandler(m, false)
+	// The path is the script's, and may not be the one that session.save_path vetted.
+	return f != nil && (path == m.INI("session.save_path") || stream.Allowed(m, path[strings.LastIndexByte(path, ';')+1:])) && f.open(m, strings.Clone(path), name)
+}
+
+//php:method SessionHandler public function close(): ~bool
+func handlerClose(m *vm.VM) bool {
+	f := builtinHandler(m, true)
+	return f != nil && f.close(m)
+}
+
+//php:method SessionHandler public function read(string $id): ~string|false
+func handlerRead(m *vm.VM, id string) *value.String {
+	if f := builtinHandler(m, true); f != nil {
+		if data, ok := f.read(m, id); ok {
+			return m.NewString(data)
+		}
+	}
+	return nil
+}
+
+//php:method SessionHandler public function write(string $id, string $data): ~bool
+func handlerWrite(m *vm.VM, id, data string) bool {
+	f := builtinHandler(m, true)
+	return f != nil && f.write(m, id, data)
+}
+
+//php:method SessionHandler public function destroy(string $id): ~bool
+func handlerDestroy(m *vm.VM, id string) bool {
+	f := builtinHandler(m, true)
+	return f != nil && f.destroy(m, id)
+}
+
+//php:method SessionHandler public function gc(int $max_lifetime): ~int|false
+func handlerCollect(m *vm.VM, lifetime int64) value.Value {
+	if f := builtinHandler(m, true); f != nil {
+		return countOrFalse(f.collect(m, lifetime))
+	}
+	return value.False
+}
+
+//php:method SessionHandler public function create_sid(): ~string
+func handlerCreateID(m *vm.VM) string {
+	builtinHandler(m, false)
+	return newID(m)
+}

@@ -1,0 +1,218 @@
+// Package server answers HTTP and FastCGI requests with an engine's scripts.
+//
+// A request's body is read before the request takes a worker, and a short response is
+// written after it has given the worker back, so a slow client holds no VM.
+package server
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	"github.com/tusker-php/tusker/internal/engine"
+	"github.com/tusker-php/tusker/internal/ext/session"
+	"github.com/tusker-php/tusker/internal/ext/standard/output"
+	"github.com/tusker-php/tusker/internal/ext/standard/stream"
+	"github.com/tusker-php/tusker/internal/ext/standard/web"
+	"github.com/tusker-php/tusker/internal/ext/standard/web/sapi"
+	"github.com/tusker-php/tusker/internal/vm"
+)
+
+// Config describes a server.
+type Config struct {
+	Engine *vm.Engine
+	SAPI   string
+	Env    []string
+
+	Root        string // the document root
+	Mount       fs.FS  // if set, the engine's, and Root is a folder of it
+	FollowLinks bool   // symbolic links may lead out of Root
+	// Development finds scripts as php -S does. Router is its router script, if any.
+	Development bool
+	Router      string
+	Worker      string // a script that stays booted, as the front controller
+
+	Workers int // scripts that run at once; 0 for the default
+	Queue   int // requests that wait for them; 0 for the default
+
+	Stdout, Log io.Writer
+	AccessLog   io.Writer // may be nil
+}
+
+const (
+	defaultQueue  = 1024
+	maxQueueWait  = 30 * time.Second
+	clientTimeout = 30 * time.Second // for the headers, and for each piece of a body
+	idleTimeout   = 2 * time.Minute
+	stopTimeout   = 30 * time.Second
+)
+
+// Server is an http.Handler, and a FastCGI application.
+type Server struct {
+	Config
+	site    site
+	maxBody int64
+	running chan struct{} // holds a token for each running script
+	waiting atomic.Int64
+	workers *workerPool // nil without a worker script
+	metrics metrics
+}
+
+// New checks a configuration, and boots its workers. End with Close.
+func New(c Config) (*Server, error) {
+	perCore := 8 // scripts often wait for a database
+	if c.Worker != "" {
+		perCore = 2 // each holds a booted application
+	}
+	c.Workers, c.Queue = cmp.Or(c.Workers, perCore*runtime.GOMAXPROCS(0)), cmp.Or(c.Queue, defaultQueue)
+	if c.Workers < 0 || c.Queue < 0 {
+		return nil, fmt.Errorf("the numbers of workers and of queued requests must be positive")
+	}
+	s := &Server{Config: c, running: make(chan struct{}, c.Workers)}
+	s.maxBody, _ = vm.ParseQuantity(c.Engine.Configured(c.Engine.FindSetting("post_max_size")))
+	err := s.site.open(c)
+	for _, script := range []*string{&s.Router, &s.Worker} {
+		if *script != "" && err == nil {
+			*script, err = realPath(*script)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if s.Worker != "" {
+		s.site.worker, s.workers = s.Worker, startWorkers(s)
+	}
+	return s, nil
+}
+
+func realPath(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
+}
+
+// Close stops the workers, once no more requests come.
+func (s *Server) Close() {
+	if s.workers != nil {
+		s.workers.stop()
+	}
+}
+
+// enqueue sends item when there is room, and reports false if the server is overloaded.
+func enqueue[T any](ctx context.Context, s *Server, to chan<- T, item T) bool {
+	select {
+	case to <- item:
+		return true
+	default:
+	}
+	defer s.waiting.Add(-1)
+	if s.waiting.Add(1) > int64(s.Queue) {
+		return false
+	}
+	timer := time.NewTimer(maxQueueWait)
+	defer timer.Stop()
+	select {
+	case to <- item:
+		return true
+	case <-ctx.Done():
+	case <-timer.C:
+	}
+	return false
+}
+
+// answer runs an exchange's script, when a worker is free, and completes the response.
+func (s *Server) answer(x *exchange) {
+	defer x.finish()
+	switch {
+	case s.workers != nil && x.script == s.Worker:
+		s.workers.answer(x)
+	case enqueue(x.ctx, s, s.running, struct{}{}):
+		defer func() { <-s.running }()
+		s.run(x)
+	default:
+		x.fail(http.StatusServiceUnavailable)
+	}
+}
+
+// contain keeps a fault of the runtime, or of a host's function, to its request.
+func (s *Server) contain(failed func()) {
+	if r := recover(); r != nil {
+		fmt.Fprintf(s.Log, "tusker: panic: %v\n%s", r, debug.Stack())
+		failed()
+	}
+}
+
+func (s *Server) newVM(script string) *vm.VM {
+	m := s.Engine.New(vm.Config{
+		Stdout: s.Stdout, Stderr: s.Log, Env: s.Env, SAPI: s.SAPI, Superglobal: web.Superglobal, Context: context.Background(),
+	})
+	if s.Mount == nil && script != "" {
+		stream.SetCwd(m, filepath.Dir(script))
+	}
+	return m
+}
+
+// begin gives a VM its request.
+func begin(m *vm.VM, x *exchange) {
+	m.Config.Context, m.Config.Page, m.Config.SendHead, m.Config.OnFatal = x.ctx, x, x.takeHead, failResponse
+	sapi.HooksOf(m).Finish = x.finishEarly
+	response := output.ResponseOf(m)
+	if response.Code = http.StatusOK; m.INIBool("expose_php") {
+		output.Advertise(m)
+	}
+	web.Begin(m, x.request)
+}
+
+func (s *Server) run(x *exchange) {
+	defer s.contain(func() { x.fail(http.StatusInternalServerError) })
+	m := s.newVM(x.script)
+	defer m.Close()
+	m.StartUp(func() { begin(m, x) })
+	m.ProvideRequestVariables()
+	engine.StartUp(m)
+	if m.ExitStatus() == 0 && m.Protect(func() { session.AutoStart(m) }) && (s.Router == "" || s.route(m, x)) {
+		s.runScript(m, x)
+	}
+	m.Shutdown()
+}
+
+func (s *Server) runScript(m *vm.VM, x *exchange) {
+	source, err := s.site.source(s.Engine, x.script)
+	if err != nil {
+		fmt.Fprintln(s.Log, "tusker:", err)
+		x.fail(http.StatusForbidden)
+		return
+	}
+	engine.RunScript(m, x.script, source)
+}
+
+// route runs the router, and reports whether it left the request to another script.
+func (s *Server) route(m *vm.VM, x *exchange) bool {
+	declined := false
+	stream.SetCwd(m, "")
+	m.Protect(func() {
+		source, err := engine.Source(s.Engine, s.Router)
+		if err != nil {
+			m.Fatal("Failed opening required '%s'", s.Router)
+		}
+		result := m.Execute(s.Router, source)
+		declined = result.IsFalse()
+		m.Release(result)
+	})
+	if declined && x.script != "" {
+		stream.SetCwd(m, filepath.Dir(x.script))
+		return true
+	}
+	x.declined = declined && !x.sent
+	return false
+}
