@@ -42,7 +42,7 @@ session_commit();
 session_start();
 session_regenerate_id();
 register_shutdown_function(function () { $_SESSION['late'] = true; });
---EXPECT--
+--EXPECTF--
 ;1:i|a
 array(1) {
   ["a"]=>
@@ -52,7 +52,7 @@ bool(true)
 string(4) "user"
 bool(true)
 
-Deprecated: session_set_save_handler(): Providing individual callbacks instead of an object implementing SessionHandlerInterface is deprecated in /tmp/web_case.php on line 30
+Deprecated: session_set_save_handler(): Providing individual callbacks instead of an object implementing SessionHandlerInterface is deprecated in %s on line 30
 unreadable1
 open PHPSESSID
 read id1

@@ -148,6 +148,9 @@ func (u *userStore) exists(m *vm.VM, id string) bool {
 func setSaveHandler(m *vm.VM, open, close, read, write, destroy, gc, create, validate, touch value.Value) (bool, error) {
 	var callbacks [len(methodNames)]*vm.Callable
 	isObject := m.NumArgs() <= 2
+	if !isObject {
+		m.Deprecate("Providing individual callbacks instead of an object implementing SessionHandlerInterface is deprecated")
+	}
 	if isObject && !m.InstanceOf(open, "SessionHandlerInterface") {
 		return false, m.TypeError(1, "SessionHandlerInterface", open)
 	} else if !isObject && m.NumArgs() < onCreateID {
