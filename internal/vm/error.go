@@ -97,6 +97,16 @@ func (vm *VM) Report(d Diagnostic) {
 	if d.File == noActiveFile {
 		d.File = "Unknown"
 	}
+	if held := vm.errors.held; held != nil {
+		if d.Level&EFatal == 0 {
+			*held = append(*held, d)
+			return
+		}
+		vm.errors.held = nil
+		for _, earlier := range *held { // no handler may run now
+			vm.record(earlier, nil)
+		}
+	}
 	if d.Level&EFatal != 0 && vm.exception != nil && !vm.Exiting() {
 		vm.ReportException(vm.TakeException(), EWarning)
 	}

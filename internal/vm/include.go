@@ -160,6 +160,10 @@ func (vm *VM) fold(op bytecode.Op, a, b Value) (Value, bool) {
 // load compiles source and declares what it declares on loading. It gives nil if it threw.
 func (vm *VM) load(source string, key unitKey) *Func {
 	u := vm.compileUnit(source, key)
+	var held []Diagnostic
+	if u.main != nil && !key.eval { // an error handler may use what the file declares
+		vm.errors.held = &held
+	}
 	for _, d := range u.diagnostics {
 		report := Diagnostic{int64(d.Level), d.Message, Position{key.path, int64(d.Line)}}
 		if !d.Throwable || vm.cur == nil {
@@ -190,6 +194,10 @@ func (vm *VM) load(source string, key unitKey) *Func {
 			}
 			vm.boundEarly[class]++
 		}
+	}
+	vm.errors.held = nil
+	for _, d := range held {
+		vm.Report(d)
 	}
 	if vm.exception != nil {
 		return nil
