@@ -1,6 +1,7 @@
 package ext
 
 import (
+	"github.com/tusker-php/tusker/internal/ext/curl"
 	"github.com/tusker-php/tusker/internal/ext/pcntl"
 	"github.com/tusker-php/tusker/internal/ext/posix"
 	"github.com/tusker-php/tusker/internal/ext/standard/host"
@@ -12,6 +13,6 @@ import (
 // The extensions that an engine lacks when its host does not grant the network, or
 // processes. Files need no list: every path passes stream.Allowed.
 var (
-	Network   = []*vm.Extension{&socket.Extension, &host.Extension}
+	Network   = []*vm.Extension{&socket.Extension, &host.Extension, &curl.Extension}
 	Processes = []*vm.Extension{&process.Extension, &pcntl.Extension, &posix.Extension, &host.Extension}
 )

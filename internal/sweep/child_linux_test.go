@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/tusker-php/tusker/internal/cli"
+	"github.com/tusker-php/tusker/internal/ext/curl"
 	"github.com/tusker-php/tusker/internal/ext/standard/host"
 	"github.com/tusker-php/tusker/internal/ext/standard/process"
 	"github.com/tusker-php/tusker/internal/ext/standard/socket"
@@ -69,7 +70,7 @@ func denied() []string {
 		mail error_log syslog openlog closelog get_headers fsockopen pfsockopen gethostbyname gethostbynamel gethostbyaddr
 		dns_get_record dns_check_record checkdnsrr dns_get_mx getmxrr net_get_interfaces dl putenv cli_set_process_title
 		chdir chroot chmod chown chgrp lchown lchgrp umask link symlink flock password_hash`)
-	for _, f := range slices.Concat(host.Extension.Funcs, process.Extension.Funcs, socket.Extension.Funcs) {
+	for _, f := range slices.Concat(host.Extension.Funcs, process.Extension.Funcs, socket.Extension.Funcs, curl.Extension.Funcs) {
 		names = append(names, f.Name)
 	}
 	return names

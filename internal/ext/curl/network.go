@@ -210,10 +210,12 @@ func (r route) verifyRest(s tls.ConnectionState, roots *x509.CertPool) (err erro
 	return nil
 }
 
+const hashedPin = "sha256//"
+
 func (r route) pinned(key []byte) bool {
-	if strings.HasPrefix(r.pins, "sha256//") {
+	if strings.HasPrefix(r.pins, hashedPin) {
 		sum := sha256.Sum256(key)
-		return slices.Contains(strings.Split(r.pins, ";"), "sha256//"+base64.StdEncoding.EncodeToString(sum[:]))
+		return slices.Contains(strings.Split(r.pins, ";"), hashedPin+base64.StdEncoding.EncodeToString(sum[:]))
 	}
 	der, _ := os.ReadFile(r.pins)
 	if block, _ := pem.Decode(der); block != nil {

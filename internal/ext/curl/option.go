@@ -100,6 +100,11 @@ func (h *handle) setText(m *vm.VM, option int64, v value.Value) (bool, error) {
 		return false, m.Throw("ValueError", "%s(): cURL option must not contain any null bytes", m.ActiveName())
 	}
 	switch option {
+	case CURLOPT_PINNEDPUBLICKEY:
+		if strings.HasPrefix(text, hashedPin) {
+			break
+		}
+		fallthrough
 	case CURLOPT_CAINFO, CURLOPT_CAPATH, CURLOPT_PROXY_CAINFO, CURLOPT_PROXY_CAPATH, CURLOPT_SSLCERT, CURLOPT_SSLKEY,
 		CURLOPT_COOKIEFILE, CURLOPT_COOKIEJAR, CURLOPT_UNIX_SOCKET_PATH:
 		if text != "" && !stream.Allowed(m, text) {

@@ -93,7 +93,7 @@ func (c conversion) plan(m *vm.VM, p *phar) (a *pharfile.Archive, err error) {
 		a.Signature.Kind = cmp.Or(a.Signature.Kind, pharfile.SHA256)
 	}
 	a.Path, a.Metadata = c.pathFor(p, a), p.Metadata
-	if !validName(a.Path, executable) || filepath.Dir(a.Path) != filepath.Dir(p.Path) {
+	if !validName(a.Path, executable) || filepath.Dir(a.Path) != filepath.Dir(p.Path) || !stream.Allowed(m, a.Path) {
 		return nil, refusal(`phar "%s" has invalid extension %s`, a.Path, c.extension.Val)
 	} else if _, err := os.Lstat(a.Path); err == nil {
 		return nil, refusal(`phar "%s" exists and must be unlinked prior to conversion`, a.Path)

@@ -163,7 +163,7 @@ func create(m *vm.VM, path string, executable bool, format pharfile.Format) (*ph
 func loadOrCreate(m *vm.VM, path string, executable bool, format pharfile.Format) (*phar, error) {
 	r, real := registryKey.Get(m), stream.Expand(m, path)
 	p := r.byPath[real]
-	if info, err := os.Stat(real); err == nil && info.Size() > 0 || p != nil && p.Info == nil {
+	if info, err := os.Stat(real); err == nil && info.Size() > 0 && stream.AllowedQuietly(m, real) || p != nil && p.Info == nil {
 		return load(m, path)
 	} else if p != nil {
 		r.forget(p)
@@ -196,7 +196,7 @@ func split(m *vm.VM, url string, creating bool) (*phar, string, error) {
 		}
 	}
 	for path, name := range prefixes {
-		if info, err := os.Stat(stream.Local(m, path)); err == nil && info.Mode().IsRegular() {
+		if info, err := os.Stat(stream.Local(m, path)); err == nil && info.Mode().IsRegular() && stream.AllowedQuietly(m, path) {
 			p, err := load(m, path)
 			return p, archive.Clean(name), err
 		} else if err != nil && creating {

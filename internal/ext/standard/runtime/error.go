@@ -30,6 +30,10 @@ func errorClearLast(m *vm.VM) { m.ClearLastError() }
 func errorLog(m *vm.VM, message string, kind int64, destination vm.Opt[vm.Path], headers vm.Opt[string]) (bool, error) {
 	switch kind {
 	case 1:
+		if m.FindFunc("mail") == nil { // the host has left it out
+			m.Warn("Sending mail is disabled")
+			return false, nil
+		}
 		return host.Send(m, destination.Val, "PHP error_log message", message, headers.Val, "")
 	case 2:
 		return false, m.Throw("ValueError", "TCP/IP option is not available for error logging")
