@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tusker-php/tusker/internal/ext/phar/pharfile"
+	"github.com/tusker-php/tusker/internal/ext/standard/stream"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
