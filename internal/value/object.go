@@ -145,7 +145,8 @@ func (h *Heap) AllocObject(class uintptr, flags ObjectFlags, slots int) *Object 
 	id := uint32(t.free)
 	t.free = uint64(*t.entry(id) >> 1)
 	*t.entry(id) = Address(o)
-	*o = Object{rc: 1, id: id, Class: class, Flags: flags, numSlots: uint16(slots)}
+	*o = Object{} // a literal with fields would be built on the stack, and its copy would stall
+	o.rc, o.id, o.Class, o.Flags, o.numSlots = 1, id, class, flags, uint16(slots)
 	return o
 }
 

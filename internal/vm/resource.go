@@ -41,7 +41,9 @@ func (vm *VM) CloseResource(r *value.Resource) {
 }
 
 func (h *host) CloseResource(r *value.Resource) {
-	delete(h.resources.open, r.ID)
+	if r.ID != 0 {
+		delete(h.resources.open, r.ID)
+	}
 	(*VM)(h).CloseResource(r)
 }
 

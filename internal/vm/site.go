@@ -153,11 +153,10 @@ func (fn *Func) member(in *bytecode.Instr, class *Class) *Member {
 			return m
 		}
 	}
-	if m := fn.engine.FindMember(class, c.ID); m != nil {
-		c.add(value.Address(m))
-		return m
+	if c.Full == 0 { // the caller's lookup adds it
+		return nil
 	}
-	return nil
+	return fn.engine.FindMember(class, c.ID)
 }
 
 // remember records what the instruction found, if its member's name is constant.
