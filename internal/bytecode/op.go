@@ -153,13 +153,14 @@ const (
 	// Send sets Dst, the slot of argument Ext of the pending call B (Peek), to
 	// A. A Local is passed by reference if the callee wants that. A temporary
 	// may be Dst itself: Plain for a value, FromCall for a call's result, ByRef
-	// for a reference from MakeRef (behind a JumpByRef).
+	// for a reference from MakeRef (behind a JumpByRef). For a named argument
+	// C is the name, and Ext counts the positional ones.
 	Send
-	// A call with named or spread arguments gathers all its arguments in an
+	// A call with spread, repeated or over MaxNamed named arguments gathers all its arguments in an
 	// array from NewArray: C (Peek), the temporary after the header B (Peek).
 	SendNamed    // add A under the name Consts[Ext], or by position if Ext is -1; modes as for Send
 	SendSpread   // add ...A; a Local A may give references to its elements
-	Call         // Dst (optional) = the result of the pending call A with its Ext arguments. ByRef: a returned reference is kept, for a FromCall operand or a place
+	Call         // Dst (optional) = the result of the pending call A with its Ext arguments, the last of which have the names in the list B (optional). ByRef: a returned reference is kept, for a FromCall operand or a place
 	CallArray    // the same, with the arguments in the array B
 	MakeCallable // Dst = a closure of the pending call A, for f(...)
 
@@ -345,3 +346,6 @@ var ops = [NumOps]opInfo{
 	Yield:           {"Yield", Suspends},
 	YieldFrom:       {"YieldFrom", Suspends},
 }
+
+// MaxNamed is the most names that a Call has.
+const MaxNamed = 16

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/syntax"
+	"github.com/tusker-php/tusker/internal/value"
 )
 
 // wholeCall compiles a call that ends its chain. The mode ByRef keeps a returned reference.
@@ -150,23 +151,48 @@ func (c *compiler) invoke(header operand, e *syntax.Expr, mode bytecode.Mode, li
 		return c.define(mark, instr{Op: bytecode.MakeCallable, A: header})
 	}
 	in := instr{Op: bytecode.Call, Mode: mode, A: header, Line: line}
-	if slices.ContainsFunc(e.List, isSpreadOrNamed) {
+	names, inPlace := argumentNames(e.List)
+	if !inPlace {
 		in.Op, in.B = bytecode.CallArray, c.gatherArguments(peek(header), e.List)
 		return c.define(mark, in)
 	}
 	for i, arg := range e.List {
 		slot := c.top
 		send := instr{Op: bytecode.Send, Dst: temp(slot), B: peek(header), Ext: int32(i)}
-		if byValue {
+		test := instr{Op: bytecode.JumpByRef, A: peek(header), Ext: int32(i)}
+		switch {
+		case arg.Kind == syntax.NamedArg:
+			test.B = c.stringConst(arg.Str)
+			send.C, send.Ext = test.B, int32(len(e.List)-len(names))
+			c.send(arg.X, e.List[0].Line, send, test)
+		case byValue:
 			send.A = c.expr(arg)
 			c.emit(send)
-		} else {
-			c.send(arg, e.List[0].Line, send, instr{Op: bytecode.JumpByRef, A: peek(header), Ext: int32(i)})
+		default:
+			c.send(arg, e.List[0].Line, send, test)
 		}
 		c.setTop(slot + 1)
 	}
+	if len(names) > 0 {
+		list := c.opts.Heap.NewList(names...).Value()
+		in.B = c.constant(value.Freeze(list))
+		c.opts.Heap.Release(list)
+	}
 	in.Ext = int32(len(e.List))
 	return c.define(mark, in)
+}
+
+// argumentNames gives the names that end a list of arguments, if a Call can take it.
+func argumentNames(args []*syntax.Expr) (names []value.Value, ok bool) {
+	for _, arg := range args {
+		switch {
+		case arg.Kind == syntax.NamedArg && len(names) < bytecode.MaxNamed && !slices.Contains(names, value.Literal(arg.Str)):
+			names = append(names, value.Literal(arg.Str))
+		case isSpreadOrNamed(arg) || len(names) > 0:
+			return nil, false
+		}
+	}
+	return names, true
 }
 
 // appends reports whether a variable has a [], which is an error only once it is read.

@@ -321,7 +321,7 @@ func (f *Frame) namedDirectly() bool {
 		return false
 	}
 	call := caller.Instr()
-	if call.Op != bytecode.Call || caller.Callee(call.A.Index()) != f {
+	if call.Op != bytecode.Call || call.B != 0 || caller.Callee(call.A.Index()) != f {
 		return false
 	}
 	for pc := call.PC - 1; ; pc-- {

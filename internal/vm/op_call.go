@@ -268,7 +268,11 @@ func opJumpByRef(_ *VM, f *Frame, in *instr) Status {
 }
 
 func opSend(vm *VM, f *Frame, in *instr) Status {
-	return f.set(in, vm.argument(f, in, f.Callee(in.B.Index()).Func(), int(in.Ext)))
+	fn := f.Callee(in.B.Index()).Func()
+	if in.C != 0 {
+		return vm.sendByName(f, in, fn)
+	}
+	return f.set(in, vm.argument(f, in, fn, int(in.Ext)))
 }
 
 // argument consumes the operand of a Send, for argument i of fn.
@@ -298,7 +302,16 @@ func (vm *VM) argument(f *Frame, in *instr, fn *Func, i int) Value {
 
 func opCall(vm *VM, f *Frame, in *instr) Status {
 	callee := f.Callee(in.A.Index())
-	callee.Link(f, in.Ext)
+	count := int(in.Ext)
+	if in.B != 0 {
+		var l NamedLayout
+		if !l.Set(f.Func(), in, callee.Func()) {
+			return vm.callWithArray(f, in, vm.gatherNamed(f, in))
+		}
+		count = l.Count
+		Arrange(&l, callee.Slots(count), value.Undef)
+	}
+	callee.Link(f, int32(count))
 	if callee.Flags&Announces != 0 {
 		vm.announce(callee.Func(), in.Dst == 0)
 	}

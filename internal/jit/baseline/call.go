@@ -35,8 +35,10 @@ func (c *compiler) emitCall() bool {
 	case bytecode.Send:
 		return c.send()
 	case bytecode.Call:
-		c.call()
-		return true
+		if c.in.B == 0 {
+			c.call()
+		}
+		return c.in.B == 0
 	case bytecode.BindCaptures:
 		closure := c.Load(frameField(vm.OffFrameClosure))
 		for i, capture := range c.fn.Decl.Captures {
@@ -146,7 +148,7 @@ func (c *compiler) ifByRef(pending bytecode.Operand, l lir.Label) {
 
 func (c *compiler) send() bool {
 	in := c.in
-	if in.Ext >= 63 || in.Mode == bytecode.ByRef {
+	if in.Ext >= 63 || in.Mode == bytecode.ByRef || in.C != 0 {
 		return false
 	}
 	c.ifByRef(in.B, c.otherwise())

@@ -38,11 +38,11 @@ func (b *builder) specializeCall() bool {
 	case bytecode.New:
 		return b.newObject()
 	case bytecode.JumpByRef:
-		if in.B != 0 || in.Ext >= 63 {
-			return false
+		i, ok := b.parameter(in.A, in.B, 0)
+		if ok {
+			b.fork(b.takesRef(in.A, i), func() { b.goTo(in.Target) }, func() {})
 		}
-		b.fork(b.takesRef(in.A), func() { b.goTo(in.Target) }, func() {})
-		return true
+		return ok
 	case bytecode.Send:
 		return b.send()
 	case bytecode.Call:
@@ -244,9 +244,21 @@ func (b *builder) calleeOf(base int) *hir.Value {
 	return b.load(b.g.Frame, base*value.Size+int(vm.OffFrameFunc), 8, hir.Frames)
 }
 
-// takesRef tests whether a pending call takes the instruction's argument by reference.
-func (b *builder) takesRef(pending bytecode.Operand) hir.Test {
-	header, i := b.slots[b.index(pending)], int(b.in.Ext)
+// parameter gives the position of the instruction's argument, which may have a name.
+func (b *builder) parameter(pending, name bytecode.Operand, positional int32) (int, bool) {
+	if name == 0 {
+		return int(b.in.Ext), b.in.Ext < 63
+	}
+	fn := b.slots[b.index(pending)].fn
+	if fn == nil {
+		return 0, false
+	}
+	return fn.NamedPosition(b.frame.Func.Decl.Consts[name.Index()].View(), int(positional))
+}
+
+// takesRef tests whether a pending call takes argument i by reference.
+func (b *builder) takesRef(pending bytecode.Operand, i int) hir.Test {
+	header := b.slots[b.index(pending)]
 	if header.fn != nil {
 		return b.always(header.fn.TakesRef(i))
 	}
@@ -259,10 +271,11 @@ func (b *builder) takesRef(pending bytecode.Operand) hir.Test {
 
 func (b *builder) send() bool {
 	in := b.in
-	if in.Ext >= 63 {
+	i, ok := b.parameter(in.B, in.C, in.Ext)
+	if !ok {
 		return false
 	}
-	byRef := b.takesRef(in.B)
+	byRef := b.takesRef(in.B, i)
 	if holds, known := byRef.Decide(); known && holds {
 		return b.sendRef()
 	} else if !known && (in.Mode == bytecode.ByRef || typ(b.site.R).May(profile.Ref)) {
@@ -315,6 +328,8 @@ func (b *builder) call() bool {
 	switch {
 	case typ(b.site.R).May(profile.Ref) || header.lazy && b.saw(profile.Slow):
 		return false
+	case b.in.B != 0:
+		return !header.lazy && b.callNamed(header.fn)
 	case header.lazy:
 		flags := b.load(b.g.Frame, base*value.Size+int(vm.OffFrameFlags), 4, hir.Frames)
 		b.guard(b.test(lir.TestZero, flags, int64(vm.Announces)))
@@ -323,6 +338,29 @@ func (b *builder) call() bool {
 		b.callKnown(header.fn)
 	default:
 		b.dispatch(b.choices[header.bits])
+	}
+	return true
+}
+
+// callNamed arranges the arguments for a callee that is known. No guard may follow
+// that, which rules out builtins.
+func (b *builder) callNamed(fn *vm.Func) bool {
+	var l vm.NamedLayout
+	if fn == nil || fn.Builtin != nil || !l.Set(b.frame.Func, b.in, fn) {
+		return false
+	}
+	first := b.index(b.in.A) + headerSlots
+	for i := first; i < first+int(b.in.Ext); i++ {
+		b.get(i)
+		b.slots[i].inFrame, b.slots[i].saved = false, false
+	}
+	b.slots = append(b.slots, make(state, max(first+l.Count-len(b.slots), 0))...)
+	vm.Arrange(&l, b.slots[first:first+l.Count], b.undefined())
+	plain := *b.in
+	plain.B, plain.Ext = 0, int32(l.Count)
+	b.in, b.snapshot = &plain, nil
+	if b.callKnown(fn); b.block != nil {
+		b.resize()
 	}
 	return true
 }
