@@ -24,7 +24,15 @@ var settings = []vm.Setting{{Name: "curl.cainfo", Access: vm.AccessSystem}}
 
 //php:class final class CurlHandle
 //php:handlers easyHandlers
-var easyHandlers = vm.Handlers{NoNew: "Cannot directly construct CurlHandle, use curl_init() instead", NotSerializable: true, NoDynamic: true}
+var easyHandlers = vm.Handlers{NoNew: "Cannot directly construct CurlHandle, use curl_init() instead", NotSerializable: true, NoDynamic: true, Cast: castToID}
+
+// castToID serves code from when handles were resources, which uses (int) $handle as a key.
+func castToID(_ *vm.VM, o *value.Object, to value.Tag) value.Value {
+	if to == value.TagInt {
+		return value.Int(o.ID())
+	}
+	return value.Undef
+}
 
 // handle is the state of a CurlHandle.
 type handle struct {

@@ -10,7 +10,7 @@ import (
 
 //php:class final class CurlMultiHandle
 //php:handlers multiHandlers
-var multiHandlers = vm.Handlers{NoNew: "Cannot directly construct CurlMultiHandle, use curl_multi_init() instead", NoClone: true, NotSerializable: true, NoDynamic: true}
+var multiHandlers = vm.Handlers{NoNew: "Cannot directly construct CurlMultiHandle, use curl_multi_init() instead", NoClone: true, NotSerializable: true, NoDynamic: true, Cast: castToID}
 
 const recursiveCall = 8
 

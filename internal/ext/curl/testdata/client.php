@@ -53,7 +53,7 @@ foreach (['/1', '/missing', '/3'] as $path) {
     curl_setopt_array($h = curl_init($site . $path), [CURLOPT_FILE => $files[$path] = fopen('php://temp', 'w+'), CURLOPT_PRIVATE => $path]);
     curl_multi_add_handle($multi, $h);
 }
-echo curl_multi_add_handle($multi, $h), "\n";
+echo curl_multi_add_handle($multi, $h), json_encode([(int) $h === spl_object_id($h), (bool) $h]), "\n";
 while (curl_multi_exec($multi, $active) === CURLM_OK && $active) curl_multi_select($multi);
 while ($done = curl_multi_info_read($multi)) {
     $path = curl_getinfo($done['handle'], CURLINFO_PRIVATE);

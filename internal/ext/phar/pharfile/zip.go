@@ -55,6 +55,8 @@ func zipMember(data *io.SectionReader, f *zip.File) (*Entry, error) {
 	switch method := archive.Method(f.Method); {
 	case f.Flags&1 != 0:
 		return nil, errors.New("Cannot process encrypted zip files") //lint:ignore ST1005 PHP's words
+	case e.Size < 0 || f.CompressedSize64 > uint64(data.Size()):
+		return nil, errors.New("corrupted central directory entry")
 	case !method.Supported():
 		return nil, errors.New("unsupported compression method used in this zip")
 	case method == archive.Deflate:
