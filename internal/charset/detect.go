@@ -1,6 +1,7 @@
 package charset
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -26,6 +27,16 @@ func demerits(r rune) int {
 // Detect returns the candidate in which the texts read most plausibly, or nil. With strict, a candidate
 // in which they are invalid is ruled out. With ordered, earlier candidates have an advantage.
 func Detect(texts []string, candidates []*Encoding, strict, ordered bool) (best *Encoding) {
+	// ASCII and UTF-8 give the same score to a text that is valid in both.
+	if !slices.ContainsFunc(candidates, func(e *Encoding) bool { return e != ASCII && e != UTF8 }) {
+		plain := !slices.ContainsFunc(texts, func(s string) bool { return ASCIIPrefix(s) < len(s) })
+		switch {
+		case plain && len(candidates) > 0:
+			return candidates[0]
+		case strict && slices.Contains(candidates, UTF8) && !slices.ContainsFunc(texts, func(s string) bool { return !ValidUTF8(s) }):
+			return UTF8
+		}
+	}
 	common.once.Do(func() {
 		common.bits = new([0x10000 / 64]uint64)
 		for bounds := unpack("common").sums(); len(bounds) > 1; bounds = bounds[2:] {

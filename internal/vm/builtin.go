@@ -143,8 +143,8 @@ func CompileStub(source string) *bytecode.Function {
 
 const recentBuiltins = 1024
 
-func (e *Engine) builtinFunc(name string) *Func {
-	recent := &e.builtins.recentFuncs[hashName(name)%recentBuiltins]
+func (e *Engine) builtinFunc(name string, hash uint32) *Func {
+	recent := &e.builtins.recentFuncs[hash%recentBuiltins]
 	fn := recent.Load()
 	if fn == nil || fn.Name.View() != name {
 		if fn = e.loadBuiltinFunc(name); fn != nil {
@@ -206,8 +206,8 @@ func (e *Engine) Disabled(function string) bool {
 	return slices.Contains(list, function) && function != "exit" && function != "die"
 }
 
-func (vm *VM) builtinClass(name string) *Class {
-	recent := &vm.Engine.builtins.recentClasses[hashName(name)%recentBuiltins]
+func (vm *VM) builtinClass(name string, hash uint32) *Class {
+	recent := &vm.Engine.builtins.recentClasses[hash%recentBuiltins]
 	c := recent.Load()
 	if c == nil || c.Name.View() != name && c.Key.Key != name {
 		if c = vm.loadBuiltinClass(name); c != nil {

@@ -20,15 +20,16 @@ func (vm *VM) SetAutoloader(load func(vm *VM, name *String)) { vm.autoload.load 
 // FindClass gives the declared class of that name, or nil. It does not autoload.
 func (vm *VM) FindClass(name string) *Class {
 	name = trimRoot(name)
-	if c := vm.classes.getFolded(name); c != nil {
-		return c
+	hash := hashName(name)
+	if e := vm.classes.find(name, hash, true); e != nil && e.item != nil {
+		return e.item
 	}
-	return vm.builtinClass(name)
+	return vm.builtinClass(name, hash)
 }
 
 // BuiltinClass gives a builtin class that must exist.
 func (vm *VM) BuiltinClass(name string) *Class {
-	c := vm.builtinClass(name)
+	c := vm.builtinClass(name, hashName(name))
 	if c == nil {
 		panic("tusker: no builtin class " + name)
 	}

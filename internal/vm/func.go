@@ -198,10 +198,11 @@ func (fn *Func) paramNamed(name string) (int, bool) {
 // FindFunc gives the function of that name, or nil.
 func (vm *VM) FindFunc(name string) *Func {
 	name = trimRoot(name)
-	if fn := vm.functions.getFolded(name); fn != nil {
-		return fn
+	hash := hashName(name)
+	if e := vm.functions.find(name, hash, true); e != nil {
+		return e.item
 	}
-	return vm.Engine.builtinFunc(name)
+	return vm.Engine.builtinFunc(name, hash)
 }
 
 // UserFuncs yields the functions that the script has declared.

@@ -156,10 +156,9 @@ func Lower(s string) string {
 }
 
 // EqualFold compares names as PHP does: ASCII letters without their case.
-func EqualFold(a, b string) bool {
-	if len(a) != len(b) {
-		return false
-	}
+func EqualFold(a, b string) bool { return len(a) == len(b) && sameFolded(a, b) }
+
+func sameFolded(a, b string) bool {
 	if n := len(a); n >= 8 {
 		same := func(i int) bool {
 			return lowerWord(binary.LittleEndian.Uint64(value.BytesOf(a)[i:])) == lowerWord(binary.LittleEndian.Uint64(value.BytesOf(b)[i:]))

@@ -241,13 +241,22 @@ func classAlias(m *vm.VM, name, alias string, autoload bool) bool {
 	return false
 }
 
+// builtinClasses keeps the list of them for the request.
+var builtinClasses vm.Key[[]*vm.Class]
+
 func declaredNames(m *vm.VM, kinds ...bytecode.ClassKind) *value.Array {
-	names := m.NewArray(0)
-	for _, x := range m.Engine.Extensions {
-		for _, builtin := range x.Classes {
-			if c := m.BuiltinClass(builtin.Key); hasKind(c, kinds...) {
-				m.Append(names, c.Name.Value())
+	builtins := builtinClasses.Get(m)
+	if *builtins == nil {
+		for _, x := range m.Engine.Extensions {
+			for _, builtin := range x.Classes {
+				*builtins = append(*builtins, m.BuiltinClass(builtin.Key))
 			}
+		}
+	}
+	names := m.NewArray(len(*builtins))
+	for _, c := range *builtins {
+		if hasKind(c, kinds...) {
+			m.Append(names, c.Name.Value())
 		}
 	}
 	for key, c := range m.UserClasses() {

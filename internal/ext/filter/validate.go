@@ -12,7 +12,12 @@ import (
 
 const digits = "0123456789"
 
-func trimmed(text *value.String) string { return strings.Trim(text.View(), " \t\r\v\n") }
+func trimmed(text *value.String) string {
+	if s := text.View(); s != "" && s[0] > ' ' && s[len(s)-1] > ' ' {
+		return s
+	}
+	return strings.Trim(text.View(), " \t\r\v\n")
+}
 
 // keepIf gives the text itself if it is valid.
 func keepIf(valid bool, text *value.String) value.Value {

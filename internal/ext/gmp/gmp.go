@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/ext/bcmath/decimal"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -50,6 +51,9 @@ func swapCase(digits string) string {
 // parse gives nil unless text is an integer in the base, which a prefix decides if it is 0.
 func parse(text string, base int) *big.Int {
 	const whitespace = " \t\n\v\f\r"
+	if (base == 0 || base == 10) && text != "" && text[0] != '0' && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' }) {
+		return decimal.ParseDigits(text)
+	}
 	text, _, _ = strings.Cut(strings.TrimLeft(text, whitespace), "\x00")
 	if len(text) >= 2 && text[0] == '0' {
 		if i := strings.IndexByte("xob", text[1]|0x20); i >= 0 && (base == 0 || base == [3]int{16, 8, 2}[i]) {
@@ -191,6 +195,8 @@ func intval(m *vm.VM, v value.Value) (int64, error) { return inspect(m, lowInt, 
 func strval(m *vm.VM, v value.Value, base int64) (string, error) {
 	return with(m, func(n [3]*big.Int) (string, error) {
 		switch {
+		case base == 10:
+			return value.ViewBytes(decimal.AppendBig(nil, n[0])), nil
 		case base >= 2 && base <= 36:
 			return n[0].Text(int(base)), nil
 		case base >= -36 && base <= -2, base > 36 && base <= big.MaxBase:

@@ -11,7 +11,25 @@ import (
 
 //php:class final class InternalIterator implements Iterator
 //php:handlers handlers
-var handlers = vm.Handlers{NoClone: true, NotSerializable: true}
+var handlers = vm.Handlers{NoClone: true, NotSerializable: true, Iterate: iterate}
+
+// loop lets foreach reach the bodies of the methods without building frames.
+type loop struct{ object *value.Object }
+
+func iterate(_ *vm.VM, o *value.Object, byRef bool) vm.Iterator {
+	if !byRef {
+		return loop{o.Retain()}
+	}
+	return nil
+}
+
+func (l loop) Rewind(m *vm.VM) error                 { return rewind(m, l.object) }
+func (l loop) Free(m *vm.VM)                         { m.Release(l.object.Value()) }
+func (l loop) Trace(visit func(value.Value))         { visit(l.object.Value()) }
+func (l loop) Valid(m *vm.VM) (bool, error)          { return valid(m, l.object) }
+func (l loop) Current(m *vm.VM) (value.Value, error) { return current(m, l.object) }
+func (l loop) Key(m *vm.VM) (value.Value, error)     { return key(m, l.object) }
+func (l loop) Next(m *vm.VM) error                   { return next(m, l.object) }
 
 type wrapper struct {
 	vm.Iterator

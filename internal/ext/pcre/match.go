@@ -230,9 +230,11 @@ func grep(m *vm.VM, pattern *value.String, array *value.Array, flags int64) *val
 	}
 	result := m.NewArray(0)
 	st.lastError = PREG_NO_ERROR
+	var s scan
 	for key, slot := range array.Entries() {
 		subject := m.ToString(slot.Deref())
-		found := p.Matches(m, subject)
+		s.begin(m, st, p, subject, 0)
+		found := !s.failed() && s.find(m, p.re, s.text, 0, 0)
 		m.ReleaseString(subject)
 		if st.lastError != PREG_NO_ERROR {
 			break

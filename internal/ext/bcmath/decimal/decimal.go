@@ -37,8 +37,7 @@ func Parse(text string) (n Number, decimals int, ok bool) {
 	}
 	n = Number{integer{small: small}, len(fraction)}
 	if len(whole)+len(fraction) > 18 {
-		large, _ := new(big.Int).SetString(whole+fraction, 10)
-		n.units = fromBig(large)
+		n.units = fromBig(ParseDigits(whole + fraction))
 	}
 	if negative {
 		n.units = n.units.negate()

@@ -110,7 +110,7 @@ func (a integer) divide(b integer) (quotient, remainder integer) {
 
 func (a integer) appendTo(b []byte) []byte {
 	if a.large != nil {
-		return a.large.Append(b, 10)
+		return AppendBig(b, a.large)
 	}
 	return strconv.AppendInt(b, a.small, 10)
 }

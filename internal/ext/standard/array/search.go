@@ -16,11 +16,15 @@ func search(m *vm.VM, a *value.Array, pos int, needle value.Value, strict bool) 
 	}
 	// A string that starts with a letter is not numeric, so == compares its bytes.
 	byBytes := needle.IsString() && (strict || needle.View() == "" || needle.View()[0] > '9')
+	var text string
+	if byBytes {
+		text = needle.View()
+	}
 	for end := a.End(); pos < end; pos++ {
 		var found bool
 		switch v := *a.SlotAt(pos); {
 		case byBytes && v.IsString():
-			found = v.View() == needle.View()
+			found = v.Str().Len() == len(text) && (text == "" || v.View()[0] == text[0]) && v.View() == text
 		case v.IsInt() && needle.IsInt():
 			found = v.Int() == needle.Int()
 		case v.IsUndef():

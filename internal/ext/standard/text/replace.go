@@ -2,7 +2,9 @@ package text
 
 import (
 	"math"
+	"math/bits"
 
+	"github.com/tusker-php/tusker/internal/bytescan"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -20,6 +22,9 @@ func (r *replacer) one(s *value.String, from, to string) *value.String {
 	i := index(text, from, r.fold)
 	if i < 0 {
 		return s
+	}
+	if len(from) == 1 && len(to) == 1 && !r.fold {
+		return r.oneByte(s, i, from[0], to[0])
 	}
 	// The size of the result needs the number of matches. The first ones are
 	// remembered, so that a short text is searched only once.
@@ -47,6 +52,21 @@ func (r *replacer) one(s *value.String, from, to string) *value.String {
 	}
 	out.Truncate(len(append(b, text...)))
 	r.count += n
+	r.m.ReleaseString(s)
+	return out
+}
+
+// oneByte is one for single bytes, the first of which is at i.
+func (r *replacer) oneByte(s *value.String, i int, from, to byte) *value.String {
+	text := s.View()
+	out := r.m.AllocString(len(text))
+	b := out.Bytes()
+	for copy(b, text); i < len(text); i += 8 {
+		for found := bytescan.Places(text, i, from); found != 0; found &= found - 1 {
+			b[i+bits.TrailingZeros64(found)/8] = to
+			r.count++
+		}
+	}
 	r.m.ReleaseString(s)
 	return out
 }

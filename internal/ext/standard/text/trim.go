@@ -39,6 +39,9 @@ func trimSides(m *vm.VM, s *value.String, list string, left, right bool) *value.
 	text := s.View()
 	switch {
 	case list == " \n\r\t\v\x00":
+		if text != "" && text[0] > ' ' && text[len(text)-1] > ' ' {
+			return s.Retain()
+		}
 		text = trimSet(text, &blanks, left, right)
 	case len(list) == 1:
 		for left && text != "" && text[0] == list[0] {
