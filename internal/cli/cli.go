@@ -159,8 +159,21 @@ func (c *command) request(run func(m *vm.VM)) int {
 	m.ProvideRequestVariables()
 	m.Superglobal("_SERVER")
 	engine.StartUp(m)
+	if !m.Protect(func() { refuseRemovedSettings(m) }) {
+		return 1
+	}
 	run(m)
 	return m.Shutdown()
+}
+
+// refuseRemovedSettings keeps a script from running without the protection or syntax that its php.ini asks for.
+func refuseRemovedSettings(m *vm.VM) {
+	for _, name := range [...]string{"allow_call_time_pass_reference", "asp_tags", "magic_quotes_gpc", "magic_quotes_runtime",
+		"magic_quotes_sybase", "register_globals", "register_long_arrays", "safe_mode", "track_errors"} {
+		if vm.ParseInt(m.Engine.Settings[name]) != 0 {
+			m.Report(vm.Diagnostic{Level: vm.ECoreError, Message: "Directive '" + name + "' is no longer available in PHP", Position: vm.Position{File: "Unknown"}})
+		}
+	}
 }
 
 func argumentList(m *vm.VM) value.Value {

@@ -54,7 +54,8 @@ func zipMember(data *io.SectionReader, f *zip.File) (*Entry, error) {
 	}
 	switch method := archive.Method(f.Method); {
 	case f.Flags&1 != 0:
-		return nil, errors.New("Cannot process encrypted zip files") //lint:ignore ST1005 PHP's words
+		//lint:ignore ST1005 PHP's words
+		return nil, errors.New("Cannot process encrypted zip files")
 	case e.Size < 0 || f.CompressedSize64 > uint64(data.Size()):
 		return nil, errors.New("corrupted central directory entry")
 	case !method.Supported():
