@@ -1,10 +1,14 @@
 --TEST--
 mail() writes to sendmail_path, and keeps headers apart
 --INI--
-sendmail_path=cat
+sendmail_path=dd
 --FILE--
 <?php
-var_dump(mail("a@example.test\nBcc: b@example.test", "Hi\r\n there", 'Body', ['From' => 'c@example.test', 'X-A' => ['1', '2']]));
+$box = tempnam(sys_get_temp_dir(), 'mail');
+$sent = mail("a@example.test\nBcc: b@example.test", "Hi\r\n there", 'Body', ['From' => 'c@example.test', 'X-A' => ['1', '2']], "of=$box status=none");
+echo str_replace("\r", '', file_get_contents($box));
+unlink($box);
+var_dump($sent);
 var_dump(mail('a', 'b', 'c', "X-A: 1\r\n\r\nX-B: 2"));
 foreach ([['X' => "a\r\nBcc: b"], ['X' => "a\nb"], ['X Y' => 'a'], ['to' => 'a'], ['cc' => ['a']], ['a'], ['X' => 1]] as $headers) {
     try { mail('a', 'b', 'c', $headers); } catch (Error $e) { echo $e::class, ': ', $e->getMessage(), "\n"; }
