@@ -152,6 +152,7 @@ const (
 	OffClassAncestorMask    = int32(unsafe.Offsetof(Class{}.ancestorMask))
 	OffClassHash            = int32(unsafe.Offsetof(Class{}.hash))
 	OffClassCasts           = int32(unsafe.Offsetof(Class{}.Casts))
+	OffClassInvoke          = int32(unsafe.Offsetof(Class{}.Invoke))
 	OffClassName            = int32(unsafe.Offsetof(Class{}.Name))
 	OffClassPlainDestructor = int32(unsafe.Offsetof(Class{}.PlainDestructor))
 	OffClassReady           = int32(unsafe.Offsetof(Class{}.Ready))

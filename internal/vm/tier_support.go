@@ -57,6 +57,11 @@ func (fn *Func) IsMethod() bool {
 		(!fn.Is(bytecode.Closure) || fn.Is(bytecode.UsesThis) && fn.usesThisOperand())
 }
 
+// IsInvoke reports whether the function is an __invoke method that needs only a plain call.
+func (fn *Func) IsInvoke() bool {
+	return fn.Scope != nil && fn.Scope.Invoke == fn && fn.Builtin == nil && !fn.Special
+}
+
 func (fn *Func) usesThisOperand() bool {
 	for i := range fn.Code {
 		if fn.Code[i].A.Kind() == bytecode.This {

@@ -206,6 +206,11 @@ func (b *builder) initLateStatic() bool {
 func (b *builder) initClosure() bool {
 	in, class := b.in, b.Engine.ClosureClassCell().Load()
 	closure, ok := b.read(in.A, profile.Object)
+	if seen := b.site.Cache().Funcs(); ok && !b.wide() && len(seen) == 1 && seen[0].IsInvoke() && closure.class != class {
+		b.guard(hir.Test{Cond: lir.Eq, X: b.field(b.classOf(closure), vm.OffClassInvoke), Y: address(b, seen[0])})
+		b.open(b.index(in.Dst), b.callee(seen[0]), b.take(in.A, closure), slot{}, vm.Dynamic)
+		return true
+	}
 	if !ok || class == nil || b.wide() || closure.class != nil && closure.class != class {
 		return false
 	}
