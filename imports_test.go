@@ -15,7 +15,7 @@ import (
 const internalPrefix = "github.com/tusker-php/tusker/internal/"
 
 // backEnd knows nothing of PHP.
-var backEnd = []string{"jit/native", "jit/lir", "jit/regalloc", "jit/amd64", "jit/arm64", "jit/backend"}
+var backEnd = []string{"jit/native", "jit/lir", "jit/regalloc", "jit/emit", "jit/amd64", "jit/arm64", "jit/backend"}
 
 // layers lists, for a package and those under it, all that they may import from
 // internal besides each other. The first match counts.

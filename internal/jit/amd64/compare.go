@@ -119,7 +119,7 @@ func (e *Emitter) set(in *lir.Instr) {
 	if !clean {
 		e.op(extending(1, false), w, operand(w))
 	}
-	e.move(in.Dst, operand(w))
+	e.Move(in.Dst, operand(w))
 }
 
 func (e *Emitter) choose(in *lir.Instr) {
@@ -139,7 +139,7 @@ func (e *Emitter) choose(in *lir.Instr) {
 		yes = operand(scratch)
 	}
 	e.op(opCmov|wide|opcode(c), w, yes)
-	e.move(dst, operand(w))
+	e.Move(dst, operand(w))
 }
 
 func (e *Emitter) chooseByJump(c cc, dst, yes, no lir.Operand) {
@@ -147,13 +147,13 @@ func (e *Emitter) chooseByJump(c cc, dst, yes, no lir.Operand) {
 	if dst != no {
 		other := e.newLabel()
 		e.jump(c, other)
-		e.move(dst, no)
+		e.Move(dst, no)
 		e.jump(ccAlways, done)
 		e.bind(other)
 	} else {
 		e.jump(c^1, done)
 	}
-	e.move(dst, yes)
+	e.Move(dst, yes)
 	e.bind(done)
 }
 

@@ -3,9 +3,9 @@ package amd64
 import (
 	"math"
 
+	"github.com/tusker-php/tusker/internal/jit/emit"
 	"github.com/tusker-php/tusker/internal/jit/lir"
 	"github.com/tusker-php/tusker/internal/jit/native"
-	"github.com/tusker-php/tusker/internal/jit/regalloc"
 )
 
 const (
@@ -26,9 +26,9 @@ func (e *Emitter) control(in *lir.Instr) {
 		e.alu(aluCmp, 8, operand(rsp), at(r15, native.StackLimitOffset))
 		e.jump(ccB, in.Label)
 	case lir.OpSwitch:
-		t := table{e.newLabel(), in.Args}
+		t := emit.Table{Label: e.newLabel(), Targets: in.Args}
 		e.tables = append(e.tables, t)
-		e.digit(opIncDec, digitJump, lir.AtLabel(t.label).WithRegs(0, id(e.inReg(in.A))).WithShift(3))
+		e.digit(opIncDec, digitJump, lir.AtLabel(t.Label).WithRegs(0, id(e.inReg(in.A))).WithShift(3))
 	case lir.OpReturn:
 		e.passArgs(in)
 		e.epilogue(in)
@@ -44,10 +44,8 @@ func (e *Emitter) control(in *lir.Instr) {
 		e.save(e.r.Saved)
 		e.adjustStack(aluSub, e.r.FrameSize)
 	case lir.OpShuffle:
-		for pairs := in.Args.Of(e.r.Args); len(pairs) > 0; pairs = pairs[2:] {
-			e.addMove(pairs[0], pairs[1])
-		}
-		e.shuffle()
+		e.moves.AddPairs(in.Args.Of(e.r.Args))
+		e.moves.Emit(e)
 	case lir.OpEnterCold:
 		e.save(e.r.ColdSaved)
 	case lir.OpLeaveCold:
@@ -66,17 +64,8 @@ func (e *Emitter) epilogue(in *lir.Instr) {
 }
 
 func (e *Emitter) passArgs(in *lir.Instr) {
-	ints, floats := 0, 0
-	for _, o := range in.Args.Of(e.r.Args) {
-		if o.IsFloat() {
-			e.addMove(operand(Machine.FloatArgs[floats]), o)
-			floats++
-		} else {
-			e.addMove(operand(Machine.Args[ints]), o)
-			ints++
-		}
-	}
-	e.shuffle()
+	e.moves.AddArgs(&Machine, in.Args.Of(e.r.Args))
+	e.moves.Emit(e)
 }
 
 // holdTarget returns in's target in a form that survives the passing of arguments, a
@@ -86,29 +75,11 @@ func (e *Emitter) holdTarget(in *lir.Instr) lir.Operand {
 	if target == lir.Self || target.IsImm() && uint64(target.Value()) <= math.MaxInt32 {
 		return target
 	}
-	var changed regalloc.Set
-	for _, r := range Machine.Args[:in.Args.Len] {
-		changed |= 1 << r
-	}
-	if in.Op == lir.OpTailJump {
-		changed |= 1<<rsp | e.r.Saved | e.r.ColdSaved
-	} else if in.Aux != 0 {
-		changed |= 1 << rbp
-	}
-	if !isFull(target) || regsOf(target)&changed != 0 {
+	if !isFull(target) || emit.RegsOf(target)&emit.ChangedBefore(in, &Machine, e.r) != 0 {
 		e.load(scratch, target)
 		return operand(scratch)
 	}
 	return target
-}
-
-func regsOf(o lir.Operand) (s regalloc.Set) {
-	for _, r := range [...]lir.Reg{o.Base(), o.Index()} {
-		if r != 0 {
-			s |= 1 << (r & 31)
-		}
-	}
-	return s
 }
 
 // transfer calls or jumps to a target that holdTarget returned.
@@ -125,10 +96,10 @@ func (e *Emitter) call(in *lir.Instr) {
 	e.save(in.Live)
 	if in.Op == lir.OpCallGo {
 		fn := in.A
-		if fn.IsMem() && regsOf(fn)&Machine.Ints != 0 {
+		if fn.IsMem() && emit.RegsOf(fn)&Machine.Ints != 0 {
 			fn = operand(e.inReg(fn))
 		}
-		e.addMove(operand(rdx), fn)
+		e.moves.Add(operand(rdx), fn)
 		e.passArgs(in)
 		e.transfer(opCallRel, digitCall, lir.Imm(e.links.CallGate))
 	} else {
@@ -138,13 +109,8 @@ func (e *Emitter) call(in *lir.Instr) {
 		e.transfer(opCallRel, digitCall, target)
 		e.moveFP(aluSub, in.Aux)
 	}
-	if in.Dst.IsFloat() {
-		e.move(in.Dst, operand(xmm0))
-	} else {
-		e.addMove(in.Dst, operand(Machine.Args[0]))
-		e.addMove(in.B, operand(Machine.Args[1]))
-		e.shuffle()
-	}
+	e.moves.AddResults(&Machine, in)
+	e.moves.Emit(e)
 	e.restore(in.Live)
 }
 

@@ -1,31 +1,23 @@
 package amd64
 
 import (
+	"github.com/tusker-php/tusker/internal/jit/emit"
 	"github.com/tusker-php/tusker/internal/jit/lir"
 	"github.com/tusker-php/tusker/internal/jit/regalloc"
 )
-
-// Links are the addresses that code refers to.
-type Links struct {
-	CallGate, ExitGate uintptr // in the lowest 2 GiB
-	// ExitFunc is the func value that ExitGate calls. Above the gate's return address it
-	// finds the index of the exit site, and then the native frame.
-	ExitFunc uintptr
-}
 
 // An Emitter encodes one function at a time, and keeps its buffers for the next.
 type Emitter struct {
 	assembler
 	features Features
-	links    Links
+	links    emit.Links
 	r        *regalloc.Result
 
 	constants map[constant]lir.Label
 	pool      []constant
-	tables    []table
+	tables    []emit.Table
 	undos     []undo
-	moves     []move
-	sources   regalloc.Set // of the moves
+	moves     emit.Moves
 }
 
 // A constant is a float or mask that is stored after the code.
@@ -34,16 +26,11 @@ type constant struct {
 	vector bool // 16 bytes, aligned
 }
 
-type table struct {
-	label   lir.Label
-	targets lir.Span
-}
-
 // instrRoom exceeds the size of any instruction's code, saved registers included.
 const instrRoom = 1024
 
 // Emit encodes r and returns the size of the code, which Link then writes.
-func (e *Emitter) Emit(r *regalloc.Result, features Features, links Links) (size int, err error) {
+func (e *Emitter) Emit(r *regalloc.Result, features Features, links emit.Links) (size int, err error) {
 	e.r, e.features, e.links = r, features, links
 	e.pool, e.tables, e.undos = e.pool[:0], e.tables[:0], e.undos[:0]
 	clear(e.constants)
@@ -58,9 +45,9 @@ func (e *Emitter) Emit(r *regalloc.Result, features Features, links Links) (size
 		case lir.OpLabel:
 			e.bind(lir.Label(in.Aux))
 		case lir.OpMove:
-			e.move(in.Dst, in.A)
+			e.Move(in.Dst, in.A)
 		case lir.OpJump:
-			if !fallsTo(code[i+1:], in.Label) {
+			if !emit.FallsTo(code[i+1:], in.Label) {
 				e.jump(ccAlways, in.Label)
 			}
 		case lir.OpBranch:
@@ -79,21 +66,9 @@ func (e *Emitter) Emit(r *regalloc.Result, features Features, links Links) (size
 	return e.layOut()
 }
 
-// fallsTo reports whether the code starts at l.
-func fallsTo(code []lir.Instr, l lir.Label) bool {
-	for i := range min(len(code), 8) {
-		if in := &code[i]; in.Op == lir.OpLabel && in.Aux == int32(l) {
-			return true
-		} else if in.Op > lir.OpComment && in.Op != lir.OpAlign {
-			break
-		}
-	}
-	return false
-}
-
 // branch jumps to l on c. It absorbs a jump that it would only skip, and then returns 1.
 func (e *Emitter) branch(c cc, l lir.Label, rest []lir.Instr) (absorbed int) {
-	if len(rest) > 1 && rest[0].Op == lir.OpJump && fallsTo(rest[1:], l) {
+	if emit.SkipsJump(rest, l) {
 		c, l, absorbed = c^1, rest[0].Label, 1
 	}
 	e.jumpIf(c, l)
@@ -166,9 +141,9 @@ func (e *Emitter) emitData() {
 		}
 	}
 	for _, t := range e.tables {
-		e.reserve(8*int(t.targets.Len) + 8)
-		e.bind(t.label)
-		for _, l := range t.targets.Of(e.r.Args) {
+		e.reserve(8*int(t.Targets.Len) + 8)
+		e.bind(t.Label)
+		for _, l := range t.Targets.Of(e.r.Args) {
 			e.address(lir.Label(l.Value()))
 			e.put(0, 4)
 		}

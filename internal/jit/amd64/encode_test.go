@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/arch/x86/x86asm"
 
+	"github.com/tusker-php/tusker/internal/jit/emit"
 	"github.com/tusker-php/tusker/internal/jit/lir"
 	"github.com/tusker-php/tusker/internal/jit/regalloc"
 )
@@ -74,7 +75,7 @@ func TestEveryAddressAndRegister(t *testing.T) {
 func listing(t *testing.T, features Features, code ...lir.Instr) string {
 	t.Helper()
 	var e Emitter
-	size, err := e.Emit(&regalloc.Result{Code: code, NumLabels: 2}, features, Links{})
+	size, err := e.Emit(&regalloc.Result{Code: code, NumLabels: 2}, features, emit.Links{})
 	if err != nil {
 		t.Fatal(err)
 	}

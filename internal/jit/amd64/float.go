@@ -43,7 +43,7 @@ func (e *Emitter) floatBinary(op lir.Op, dst, x, y lir.Operand) {
 	}
 	code := [...]opcode{0x58, 0x5c, 0x59, 0x5e}[op-lir.FAdd]
 	e.sse3(preF2|map0F|code, w, e.inFloatReg(x, first), e.floatSource(y))
-	e.move(dst, operand(w))
+	e.Move(dst, operand(w))
 }
 
 // floatUnary never merges into a register's old value, which would make it wait for that.
@@ -66,7 +66,7 @@ func (e *Emitter) floatUnary(op lir.Op, dst, x lir.Operand) {
 		e.sse3(opRoundsd, w, r, operand(r))
 		e.put8(quiet | (1 + byte(op-lir.FFloor)))
 	}
-	e.move(dst, operand(w))
+	e.Move(dst, operand(w))
 }
 
 func (e *Emitter) floatToInt(in *lir.Instr) {
@@ -80,5 +80,5 @@ func (e *Emitter) floatToInt(in *lir.Instr) {
 		e.aluImm(aluCmp, 8, operand(w), 1)
 		e.jump(ccO, in.Label)
 	}
-	e.move(in.Dst, operand(w))
+	e.Move(in.Dst, operand(w))
 }

@@ -45,7 +45,7 @@ func (e *Emitter) binary(op lir.Op, dst, x, y lir.Operand) {
 		} else {
 			e.multiply(w, x, y)
 		}
-		e.move(dst, operand(w))
+		e.Move(dst, operand(w))
 	case dst == x:
 		e.update(op, dst, y)
 	case op == lir.And && y.IsImm() && y.Value() >= 0 && isFull(x):
@@ -56,7 +56,7 @@ func (e *Emitter) binary(op lir.Op, dst, x, y lir.Operand) {
 			e.load(w, x)
 			e.aluImm(aluAnd, 4, operand(w), v)
 		}
-		e.move(dst, operand(w))
+		e.Move(dst, operand(w))
 	default:
 		w := workApart(dst, x, y)
 		if sum, ok := asAddress(op, x, y); ok {
@@ -66,7 +66,7 @@ func (e *Emitter) binary(op lir.Op, dst, x, y lir.Operand) {
 			e.load(w, x)
 			e.alu(aluOf(op), 8, operand(w), y)
 		}
-		e.move(dst, operand(w))
+		e.Move(dst, operand(w))
 	}
 }
 
@@ -104,7 +104,7 @@ func (e *Emitter) updateForFlags(in *lir.Instr) {
 	w := workApart(in.Dst, in.A, in.B)
 	e.load(w, in.A)
 	e.update(op, operand(w), in.B)
-	e.move(in.Dst, operand(w))
+	e.Move(in.Dst, operand(w))
 }
 
 func (e *Emitter) multiply(w reg, x, y lir.Operand) {
@@ -148,7 +148,7 @@ func (e *Emitter) checked(in *lir.Instr) {
 		e.update(op, operand(w), y)
 	}
 	e.jump(ccO, overflow)
-	e.move(dst, operand(w))
+	e.Move(dst, operand(w))
 }
 
 func (e *Emitter) emitUndos() {
@@ -190,7 +190,7 @@ func (e *Emitter) shift(op lir.Op, dst, x, y lir.Operand) {
 		e.digit(0xd3|wide, digit, operand(w))
 		e.restore(borrowed)
 	}
-	e.move(dst, operand(w))
+	e.Move(dst, operand(w))
 }
 
 // doubleWidth emits the operations that go through RDX:RAX.
@@ -216,7 +216,7 @@ func (e *Emitter) doubleWidth(in *lir.Instr) {
 	if in.Op == lir.Div || in.Op == lir.UDiv {
 		result = rax
 	}
-	e.move(in.Dst, operand(result))
+	e.Move(in.Dst, operand(result))
 	e.restore(in.Live)
 }
 
@@ -236,7 +236,7 @@ func (e *Emitter) unary(in *lir.Instr) {
 	default:
 		e.countZeros(in.Op == lir.Clz, w, e.regOrMem(x, w))
 	}
-	e.move(in.Dst, operand(w))
+	e.Move(in.Dst, operand(w))
 }
 
 func (e *Emitter) countZeros(leading bool, w reg, x lir.Operand) {

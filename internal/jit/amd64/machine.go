@@ -38,7 +38,7 @@ const (
 var Machine = regalloc.Machine{
 	Ints:   0xffff &^ (1<<rsp | 1<<rbp | 1<<scratch | 1<<r14 | 1<<r15),
 	Floats: 0xffff0000 &^ (1 << xscratch),
-	Ctx:    r15, FP: rbp, G: r14, SP: rsp,
+	Ctx:    r15, FP: rbp, SP: rsp,
 	Args:        [...]uint8{rax, rbx, rcx, rdi, rsi, r8},
 	FloatArgs:   [...]uint8{xmm0, xmm0 + 1},
 	StubScratch: 1<<rax | 1<<rbx | 1<<rcx,

@@ -8,8 +8,8 @@ import (
 	"github.com/tusker-php/tusker/internal/jit/regalloc"
 )
 
-// move copies src to dst. Only a zero constant changes the flags.
-func (e *Emitter) move(dst, src lir.Operand) {
+// Move copies src to dst. Only a zero constant changes the flags.
+func (e *Emitter) Move(dst, src lir.Operand) {
 	switch {
 	case !dst.IsReg():
 		e.store(dst, src)
@@ -120,60 +120,14 @@ func (e *Emitter) regOrMem(o lir.Operand, w reg) lir.Operand {
 	return operand(w)
 }
 
-// A move is one part of a parallel move. Its source uses at most one register that any
-// part writes.
-type move struct{ dst, src lir.Operand }
-
-func (e *Emitter) addMove(dst, src lir.Operand) {
-	if !dst.IsNone() && dst != src {
-		e.moves = append(e.moves, move{dst, src})
-		if src.IsReg() {
-			e.sources |= 1 << regOf(src)
-		}
-	}
-}
-
-// shuffle makes the moves that were added, as if all at once.
-func (e *Emitter) shuffle() {
-	pending, read := e.moves, e.sources
-	for len(pending) > 0 {
-		blocked := pending[:0]
-		for _, m := range pending {
-			if m.dst.IsReg() && read&(1<<regOf(m.dst)) != 0 && m.src != m.dst {
-				blocked = append(blocked, m)
-			} else {
-				e.move(m.dst, m.src)
-			}
-		}
-		if len(blocked) == len(pending) {
-			e.breakCycle(blocked)
-		}
-		pending, read = blocked, 0
-		for _, m := range pending {
-			if m.src.IsReg() && m.src != m.dst {
-				read |= 1 << regOf(m.src)
-			}
-		}
-	}
-	e.moves, e.sources = e.moves[:0], 0
-}
-
-// breakCycle makes the first of some moves that form cycles of registers possible.
-func (e *Emitter) breakCycle(moves []move) {
-	dst, src := moves[0].dst, moves[0].src
+// SetAside implements emit.Mover.
+func (e *Emitter) SetAside(dst, src lir.Operand) lir.Operand {
 	if isXMM(dst) {
-		src = operand(xscratch)
-		e.move(src, dst)
-	} else {
-		e.op(opXchg|wide, regOf(dst), src)
+		e.loadFloat(xscratch, dst)
+		return operand(xscratch)
 	}
-	for i := range moves {
-		if moves[i].src == dst {
-			moves[i].src = src
-		} else if moves[i].src == src {
-			moves[i].src = dst
-		}
-	}
+	e.op(opXchg|wide, regOf(dst), src)
+	return src
 }
 
 func stackSize(regs regalloc.Set) int { return 8 * bits.OnesCount32(regs) }

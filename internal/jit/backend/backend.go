@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tusker-php/tusker/internal/jit/amd64"
+	"github.com/tusker-php/tusker/internal/jit/emit"
 	"github.com/tusker-php/tusker/internal/jit/lir"
 	"github.com/tusker-php/tusker/internal/jit/native"
 	"github.com/tusker-php/tusker/internal/jit/regalloc"
@@ -31,7 +31,7 @@ const (
 func Available() bool { return prepare() == nil }
 
 func prepare() error {
-	if _, ok := amd64.Host(); !ok {
+	if _, ok := host(); !ok {
 		return native.ErrUnsupported
 	}
 	return native.Init()
@@ -80,7 +80,7 @@ func Compile(f *lir.Func, mode Mode) (*Code, error) { return CompileWithExits(f,
 
 // CompileWithExits compiles a function whose exits call handler.
 func CompileWithExits(f *lir.Func, mode Mode, handler ExitHandler) (*Code, error) {
-	features, _ := amd64.Host()
+	features, _ := host()
 	return compile(f, mode, handler, features)
 }
 
@@ -89,7 +89,7 @@ func Verify(f *lir.Func, mode Mode) error {
 	if err := f.Verify(); err != nil {
 		return err
 	}
-	return regalloc.Verify(f, &amd64.Machine, isQuick(f, mode))
+	return regalloc.Verify(f, machine, isQuick(f, mode))
 }
 
 // Listing shows f after register allocation.
@@ -104,7 +104,7 @@ func Listing(f *lir.Func, mode Mode) (string, error) {
 
 type compiler struct {
 	allocator regalloc.Allocator
-	emitter   amd64.Emitter
+	emitter   emitter
 }
 
 var compilers = sync.Pool{New: func() any { return new(compiler) }}
@@ -116,12 +116,12 @@ func (c *compiler) allocate(f *lir.Func, mode Mode) (*regalloc.Result, error) {
 	case f.Err != nil:
 		return nil, f.Err
 	case isQuick(f, mode):
-		return c.allocator.Quick(f, &amd64.Machine)
+		return c.allocator.Quick(f, machine)
 	}
-	return c.allocator.Full(f, &amd64.Machine)
+	return c.allocator.Full(f, machine)
 }
 
-func compile(f *lir.Func, mode Mode, handler ExitHandler, features amd64.Features) (*Code, error) {
+func compile(f *lir.Func, mode Mode, handler ExitHandler, features features) (*Code, error) {
 	if err := prepare(); err != nil {
 		return nil, err
 	}
@@ -138,12 +138,12 @@ func compile(f *lir.Func, mode Mode, handler ExitHandler, features amd64.Feature
 	return code, nil
 }
 
-func (c *compiler) emit(f *lir.Func, r *regalloc.Result, handler ExitHandler, features amd64.Features) (*Code, error) {
+func (c *compiler) emit(f *lir.Func, r *regalloc.Result, handler ExitHandler, features features) (*Code, error) {
 	if r.FrameSize > native.MaxFrame {
 		return nil, ErrFrameTooLarge
 	}
 	code := &Code{FrameSize: r.FrameSize}
-	links := amd64.Links{CallGate: native.CallGate(), ExitGate: native.ExitGate()}
+	links := emit.Links{CallGate: native.CallGate(), ExitGate: native.ExitGate()}
 	if len(r.Exits) > 0 {
 		if handler == nil {
 			return nil, fmt.Errorf("exit %d has no handler", r.Exits[0].ID)
@@ -160,6 +160,10 @@ func (c *compiler) emit(f *lir.Func, r *regalloc.Result, handler ExitHandler, fe
 		return nil, err
 	}
 	c.emitter.Link(block.Bytes(), block.Addr)
+	if err := block.Publish(); err != nil {
+		block.Free()
+		return nil, err
+	}
 	block.Announce(f.Name)
 	code.Entry, code.Size, code.exports = block.Addr, size, c.exports(f)
 	code.exits.retain()

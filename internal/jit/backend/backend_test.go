@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package backend
 
@@ -135,7 +135,7 @@ func TestDeepRecursionMovesToFurtherStacks(t *testing.T) {
 			b.Return(b.CallGo(lir.Imm(native.FuncValue(grow)), lir.FP).Int())
 		})
 	})
-	expectEnter(t, ctx, code.Entry, 500_000, 500_000)
+	expectEnter(t, ctx, code.Entry, 4_000_000/callBytes, 4_000_000/callBytes)
 	runtime.KeepAlive(grow)
 	if segments != 3 {
 		t.Errorf("4 MB of return addresses took %d further stacks of 1 MiB", segments)
@@ -154,7 +154,7 @@ func TestMisuseIsAnError(t *testing.T) {
 		"spans a call in hot code": func(b *lir.Builder) { x := b.Load(lir.FP); b.Call(lir.Self, 0); b.Return(x) },
 		"too many registers are live": func(b *lir.Builder) {
 			var regs []lir.Operand
-			for range 12 {
+			for range 16 {
 				regs = append(regs, b.Load(lir.FP))
 			}
 			for _, r := range regs {

@@ -27,7 +27,7 @@ type exitSite struct {
 	start, end int32
 }
 
-// Above the saved registers are the gate's return address, the site's index and the frame.
+// Above the saved registers are a return address, the site's index and the frame.
 const (
 	siteWord  = native.SavedRegs + 1
 	frameWord = siteWord + 1

@@ -1,4 +1,4 @@
-//go:build linux && amd64
+//go:build linux && (amd64 || arm64)
 
 package backend
 
@@ -11,7 +11,6 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/tusker-php/tusker/internal/jit/amd64"
 	"github.com/tusker-php/tusker/internal/jit/lir"
 	"github.com/tusker-php/tusker/internal/jit/native"
 )
@@ -47,7 +46,7 @@ type trial struct {
 	t        *testing.T
 	g        *generator
 	world    world
-	features amd64.Features
+	features features
 	links    uintptr
 	codes    []*Code
 	dumps    []func() string

@@ -25,7 +25,7 @@ import (
 // In quick mode a virtual register holds one machine register from its first to
 // its last mention in emission order, and on to any later branch back into that
 // range. So emit a cold region after the code whose registers pass through it.
-// There is room for 11 ints and 15 floats, less the temporaries of one instruction.
+// There is room for at least 11 ints and 15 floats, less the temporaries of one instruction.
 // None may span a CallGo or Call in hot code; around one in a cold region they are
 // saved. Full mode has no such rules, but it finds loops by their backward branches,
 // so keep the hot blocks of a loop together.

@@ -16,7 +16,6 @@ type Reg uint32
 const (
 	RegCtx Reg = iota + 1
 	RegFP
-	RegG
 
 	FirstMachine Reg = 32
 	FirstVirtual Reg = 64
@@ -60,8 +59,6 @@ var (
 	Ctx = Operand{bits: uint64(KindReg) | uint64(RegCtx)<<baseShift}
 	// FP is the frame pointer of the language being run. It may be assigned.
 	FP = Operand{bits: uint64(KindReg) | uint64(RegFP)<<baseShift}
-	// G points to the running goroutine.
-	G = Operand{bits: uint64(KindReg) | uint64(RegG)<<baseShift}
 	// Self is the function's own entry, as the target of Call, CallStub or TailJump.
 	Self = Operand{bits: uint64(KindSelf)}
 )

@@ -39,7 +39,7 @@ func (r Reg) String() string {
 	case r >= FirstMachine:
 		return fmt.Sprintf("r%d", uint32(r-FirstMachine))
 	}
-	return [...]string{"none", "ctx", "fp", "g"}[r]
+	return [...]string{"none", "ctx", "fp"}[r]
 }
 
 func (o Operand) String() string {

@@ -8,11 +8,11 @@ var gates struct{ entry, resume, call, exit uintptr }
 func CallGate() uintptr { return gates.call }
 
 // ExitGate is the code that saves every register and calls an ExitFunc, whose func value
-// is in the scratch register. It returns that function's result.
+// is in R11 or X26. It returns that function's result.
 func ExitGate() uintptr { return gates.exit }
 
 // An ExitFunc is called through ExitGate. At saved are SavedRegs words, one for each
-// machine register; then the gate's return address; then the caller's stack.
+// machine register; then a return address; then the caller's stack.
 type ExitFunc func(ctx *Context, fp, saved uintptr) uintptr
 
 // SavedRegs is the number of registers that ExitGate saves.

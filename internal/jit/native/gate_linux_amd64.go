@@ -1,47 +1,16 @@
 package native
 
-import (
-	"bytes"
-	"encoding/binary"
-	"unsafe"
-)
+import "encoding/binary"
 
 // Machine code keeps Ctx in R15, FP in RBP and the goroutine in R14. Go's unwinder sees
 // only the fixed frame of enter, which never writes SP; the stubs below do.
 const (
-	enterFrame = 120 // the size of enter's locals; Go's frame pointer is just above them
-	savedSP    = 112 // the local that holds the native SP during a call to Go
-
-	// Each marker precedes a label in enter, which Go's assembler cannot name.
-	callMarker = "tusker:c"
-	doneMarker = "tusker:d"
-
-	spOffset   = byte(unsafe.Offsetof(Context{}.sp))
-	goSPOffset = byte(unsafe.Offsetof(Context{}.goSP))
+	enterFrame = 120  // the size of enter's locals; Go's frame pointer is just above them
+	trap       = 0xcc // fills the room between stubs
+	savedSP    = 112  // the local that holds the native SP during a call to Go
 )
 
-func enter(ctx *Context, code, fp uintptr) (r0, r1 uint64)
-
-func enterAddress() uintptr
-
-type gateWriter struct {
-	code []byte
-	base uintptr
-}
-
-func (w *gateWriter) here() uintptr { return w.base + uintptr(len(w.code)) }
-
 func (w *gateWriter) put(b ...byte) { w.code = append(w.code, b...) }
-
-func (w *gateWriter) put32(v int) { w.code = binary.LittleEndian.AppendUint32(w.code, uint32(v)) }
-
-// start begins a stub on a cache line of its own.
-func (w *gateWriter) start() uintptr {
-	for len(w.code)%64 != 0 {
-		w.put(0xcc)
-	}
-	return w.here()
-}
 
 // toGoStack switches to the goroutine's stack and frame pointer.
 func (w *gateWriter) toGoStack() {
@@ -51,9 +20,7 @@ func (w *gateWriter) toGoStack() {
 }
 
 func (w *gateWriter) jumpIntoEnter(marker string) {
-	start := enterAddress()
-	body := unsafe.Slice((*byte)(unsafe.Add(nil, start)), 256)
-	target := start + uintptr(bytes.Index(body, []byte(marker))+len(marker))
+	target := labelInEnter(marker)
 	if rel := int(target - w.here() - 5); rel == int(int32(rel)) {
 		w.put(0xe9) // jmp target
 		w.put32(rel)

@@ -7,9 +7,8 @@ import (
 )
 
 // Code and data lie in the lowest 2 GiB of the address space, so every address in them
-// is a 32-bit constant and every call between them is direct.
+// is a 32-bit constant. Every call within codeSpace is direct.
 const (
-	codeSpace = 512 << 20
 	dataSpace = 256 << 20
 
 	// CodeAlign is the alignment of every Block.
@@ -73,6 +72,7 @@ func Init() error {
 		m := &memory
 		if m.code.mem, m.executable, m.data.mem, m.err = mapCode(); m.err == nil {
 			m.code.next = sizeClass(writeGate(m.code.mem, m.executable), 64)
+			m.err = Block{Addr: m.executable, Size: m.code.next}.Publish()
 		}
 	})
 	return memory.err
@@ -82,10 +82,12 @@ func Init() error {
 type Block struct {
 	Addr uintptr // where it executes
 	Size int
+
+	recycled bool // other code has run here
 }
 
-// AllocCode reserves size bytes of code memory. Any goroutine may call it, and fill
-// the block, while other code runs.
+// AllocCode reserves size bytes of code memory. Any goroutine may call it, fill the
+// block and Publish it while other code runs.
 func AllocCode(size int) (Block, error) {
 	if err := Init(); err != nil {
 		return Block{}, err
@@ -98,11 +100,15 @@ func AllocCode(size int) (Block, error) {
 	if next := (offset + populateStep - 1) &^ (populateStep - 1); next < offset+size && fresh {
 		populate(memory.code.mem[next : (offset+size+populateStep-1)&^(populateStep-1)])
 	}
-	return Block{memory.executable + uintptr(offset), size}, nil
+	return Block{memory.executable + uintptr(offset), size, !fresh}, nil
 }
 
 // Bytes is a writable view of the block, at another address.
 func (b Block) Bytes() []byte { return memory.code.mem[b.Addr-memory.executable:][:b.Size:b.Size] }
+
+// Publish lets every CPU run what was written to the block. Call it before giving out
+// the address.
+func (b Block) Publish() error { return publish(b) }
 
 // Free recycles the block. No stack may hold an address in it.
 func (b Block) Free() {

@@ -1,7 +1,8 @@
 package native
 
+import "os"
+
 const (
-	pageSize = 4096
 	// MaxFrame is the size of the largest native frame.
 	MaxFrame = 16 << 10
 	// stackReserve lies below the limit, for the frame that fails its check, an
@@ -12,9 +13,10 @@ const (
 // A Stack is memory for machine code to run on. Its pages cost nothing until used.
 type Stack struct{ mem []byte }
 
-// NewStack maps a stack that has size bytes above its limit.
+// NewStack maps a stack that has at least size bytes above its limit.
 func NewStack(size int) (*Stack, error) {
-	mem, err := mapStack((size+pageSize-1)&^(pageSize-1) + stackReserve + pageSize)
+	page := os.Getpagesize()
+	mem, err := mapStack((size+stackReserve+page-1)&^(page-1) + page)
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +26,7 @@ func NewStack(size int) (*Stack, error) {
 // Top is the state of the empty stack, for Context.Restore.
 func (s *Stack) Top() State {
 	base := address(s.mem)
-	return State{sp: base + uintptr(len(s.mem)), limit: base + pageSize + stackReserve}
+	return State{sp: base + uintptr(len(s.mem)), limit: base + uintptr(os.Getpagesize()) + stackReserve}
 }
 
 // Free unmaps the stack. No code may return to it afterwards.

@@ -1,4 +1,4 @@
-//go:build !(linux && amd64)
+//go:build !(linux && (amd64 || arm64))
 
 package native
 
@@ -7,6 +7,8 @@ func mapCode() (writable []byte, executable uintptr, data []byte, err error) {
 }
 
 func mapStack(int) ([]byte, error) { return nil, ErrUnsupported }
+
+func publish(Block) error { return ErrUnsupported }
 
 func populate([]byte) {}
 

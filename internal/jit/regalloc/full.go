@@ -421,7 +421,7 @@ func (x *full) define(v lir.Reg, place lir.Operand) {
 	}
 }
 
-func (x *full) register(r uint8) lir.Operand { return lir.Register(id(r), x.m.Floats&bit(r) != 0) }
+func (x *full) register(r uint8) lir.Operand { return x.m.Register(r) }
 
 // slotOf is v's slot. Its displacement is v's number until slots are assigned.
 func (x *full) slotOf(v lir.Reg) lir.Operand {

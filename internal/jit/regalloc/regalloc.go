@@ -29,16 +29,19 @@ func narrow(s, preferred Set) Set {
 // A Machine describes a CPU's registers. Its emitter accepts a stack slot in place of
 // any register but a base or an index, and a result that overlaps an input.
 type Machine struct {
-	Ints, Floats   Set // free for allocation
-	Ctx, FP, G, SP uint8
-	Args           [lir.MaxGoIntArgs]uint8 // and results, of every kind of call
-	FloatArgs      [lir.MaxGoFloatArgs]uint8
-	StubScratch    Set // what any stub may change, besides its parameters
+	Ints, Floats Set // free for allocation
+	Ctx, FP, SP  uint8
+	Args         [lir.MaxGoIntArgs]uint8 // and results, of every kind of call
+	FloatArgs    [lir.MaxGoFloatArgs]uint8
+	StubScratch  Set // what any stub may change, besides its parameters
 	// Wide is what division and high multiplication change, and Low and High are
 	// where they leave the quotient and the remainder or high word.
 	Wide      Set
 	Low, High uint8
 }
+
+// Register is the operand that names r.
+func (m *Machine) Register(r uint8) lir.Operand { return lir.Register(id(r), m.Floats&bit(r) != 0) }
 
 // StubClobbers is what a stub with n arguments may change.
 func (m *Machine) StubClobbers(n int) Set {
@@ -104,7 +107,7 @@ func (m *Machine) hintArgs(hints []uint8, args []lir.Operand) {
 // places returns a table from register to machine register, with only the fixed ones set.
 func (m *Machine) places(table []uint8, n int) []uint8 {
 	table = zeroed(table, n)
-	table[lir.RegCtx], table[lir.RegFP], table[lir.RegG] = uint8(id(m.Ctx)), uint8(id(m.FP)), uint8(id(m.G))
+	table[lir.RegCtx], table[lir.RegFP] = uint8(id(m.Ctx)), uint8(id(m.FP))
 	return table
 }
 

@@ -1,9 +1,12 @@
+//go:build amd64 || arm64
+
 package native
 
 import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -32,7 +35,13 @@ func TestFreedCodeIsReusedAndRunsItsNewBytes(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		copy(block.Bytes(), []byte{0xb8, i, 0, 0, 0, 0x48, 0x89, 0xeb, 0xc3}) // mov eax, i; mov rbx, rbp; ret
+		copy(block.Bytes(), map[string][]byte{
+			"amd64": {0xb8, i, 0, 0, 0, 0x48, 0x89, 0xeb, 0xc3},                        // mov eax, i; mov rbx, rbp; ret
+			"arm64": {i << 5, 0, 0x80, 0xd2, 0xe1, 3, 0x0f, 0xaa, 0xc0, 3, 0x5f, 0xd6}, // mov x0, i; mov x1, x15; ret
+		}[runtime.GOARCH])
+		if err := block.Publish(); err != nil {
+			t.Fatal(err)
+		}
 		if r0, r1 := Enter(ctx, block.Addr, 9); r0 != uint64(i) || r1 != 9 {
 			t.Errorf("got %d and %d", r0, r1)
 		}
@@ -65,7 +74,7 @@ func TestPerfMapHasOneLineForEachBlock(t *testing.T) {
 	path := fmt.Sprintf("/tmp/perf-%d.map", os.Getpid())
 	defer os.Remove(path)
 	defer func() { perfMap.Swap(nil).Close() }()
-	Block{0x1000, 32}.Announce("two\nlines")
+	Block{Addr: 0x1000, Size: 32}.Announce("two\nlines")
 	if got, err := os.ReadFile(path); string(got) != "1000 20 two lines\n" {
 		t.Errorf("%q, %v", got, err)
 	}
