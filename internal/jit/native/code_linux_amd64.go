@@ -11,3 +11,6 @@ const (
 
 // The instruction caches of x86-64 are coherent.
 func publish(Block) error { return nil }
+
+// adoptCodeFile closes the file that was mapped, which the mappings outlive.
+func adoptCodeFile(fd int) { unix.Close(fd) }

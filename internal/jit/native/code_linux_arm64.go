@@ -69,12 +69,18 @@ func publish(b Block) error {
 	return membarrier(membarrierSyncCore)
 }
 
-// dropTranslations changes nothing on a real CPU. QEMU before 8.1 ignores IC IVAU and misses
-// writes through another view, so it would go on running the old code but for this call.
+// dropTranslations maps the block's pages over themselves, in one step, which changes nothing
+// on a real CPU. QEMU before 8.1 ignores IC IVAU and misses writes through another view, so
+// it would otherwise go on running the old code.
 func dropTranslations(b Block) error {
 	mask := uintptr(os.Getpagesize() - 1)
 	start := b.Addr &^ mask
 	size := (b.Addr+uintptr(b.Size)+mask)&^mask - start
-	_, err := unix.MremapPtr(unsafe.Add(nil, start), size, nil, size, 0)
+	_, err := unix.MmapPtr(codeFile, int64(start-memory.executable), unsafe.Add(nil, start), size, readExecute, unix.MAP_SHARED|unix.MAP_FIXED)
 	return err
 }
+
+var codeFile int
+
+// adoptCodeFile keeps the file that was mapped, for dropTranslations.
+func adoptCodeFile(fd int) { codeFile = fd }

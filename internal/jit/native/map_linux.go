@@ -31,7 +31,7 @@ func mapCode() (writable []byte, executable uintptr, data []byte, err error) {
 	if err != nil {
 		return
 	}
-	defer unix.Close(fd)
+	defer adoptCodeFile(fd)
 	if err = unix.Ftruncate(fd, codeSpace); err != nil {
 		return
 	}
