@@ -41,7 +41,7 @@ func Cosh(x float64) float64 {
 		return 1 + t*t/(2*(1+t))
 	case x < 22:
 		t := Exp(x)
-		return 0.5*t + 0.5/t
+		return float64(0.5*t) + 0.5/t
 	}
 	return halfExp(x)
 }

@@ -40,7 +40,7 @@ func sunCrossing(m *vm.VM, event string, unix, form int64, latitude, longitude, 
 	}
 	// Without an offset PHP takes the zone's whole hours at the epoch.
 	if hour += utcOffset.Or(float64(Local(m, 0).TZ.Offset / 3600)); hour > 24 || hour < 0 {
-		hour -= math.Floor(hour/24) * 24
+		hour -= float64(math.Floor(hour/24) * 24)
 	}
 	switch {
 	case !(hour >= 0 && hour <= 24):

@@ -34,7 +34,7 @@ func Float(e Engine, low, high float64, withLow, withHigh bool) (float64, error)
 		return end, err
 	}
 	// Quartering keeps the product exact and finite; the conversions forbid fused operations.
-	return float64(4*(start/4+float64(float64(k>>2)*step))) + float64(float64(k&3)*step), err
+	return float64(4*(float64(start/4)+float64(float64(k>>2)*step))) + float64(float64(k&3)*step), err
 }
 
 // countSteps is the ceiling of (high-low)/step, corrected for the rounding of the difference.
