@@ -4,7 +4,6 @@
 package filter
 
 import (
-
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
