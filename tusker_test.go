@@ -112,6 +112,8 @@ func TestNothingIsGrantedAtFirst(t *testing.T) {
 		`file_put_contents("$dir/new", "x")`, `mkdir("$dir/folder")`, `tmpfile()`, `tempnam($dir, "t")`, `chdir($dir)`,
 		`new SplFileObject("$dir/secret")`, `new SQLite3("$dir/a.db")`, `new PDO("sqlite:$dir/b.db")`,
 		`new PDO("sqlite::memory:")->exec("attach '$dir/c.db' as c") === 0`,
+		`new ZipArchive()->open("$dir/a.zip", ZipArchive::CREATE) === true`, `new PharData("$dir/a.tar")`, `gzopen("$dir/secret", "r")`,
+		`session_start(["save_path" => $dir])`, `function_exists("curl_init")`, `function_exists("mail")`,
 		`getenv("TUSKER_SECRET")`, `$_ENV`, `function_exists("exec")`, `function_exists("umask")`,
 		`function_exists("fsockopen")`, `in_array("http", stream_get_wrappers())`,
 	} {

@@ -103,8 +103,21 @@ func (s *service) start(o *options) int {
 	return 0
 }
 
+// removeStaleSocket clears away what a killed server left.
+func removeStaleSocket(path string) {
+	if info, err := os.Lstat(path); err != nil || info.Mode()&os.ModeSocket == 0 {
+		return
+	}
+	if conn, err := net.Dial("unix", path); err == nil {
+		conn.Close()
+	} else if errors.Is(err, syscall.ECONNREFUSED) {
+		_ = os.Remove(path) // Listen reports a failure
+	}
+}
+
 func listen(address string) (net.Listener, error) {
 	if path, ok := strings.CutPrefix(address, "unix:"); ok {
+		removeStaleSocket(path)
 		return net.Listen("unix", path)
 	}
 	return net.Listen("tcp", address)

@@ -144,6 +144,9 @@ func CompileStub(source string) *bytecode.Function {
 const recentBuiltins = 1024
 
 func (e *Engine) builtinFunc(name string, hash uint32) *Func {
+	if e.lacks(hash) {
+		return nil
+	}
 	recent := &e.builtins.recentFuncs[hash%recentBuiltins]
 	fn := recent.Load()
 	if fn == nil || fn.Name.View() != name {
@@ -207,6 +210,9 @@ func (e *Engine) Disabled(function string) bool {
 }
 
 func (vm *VM) builtinClass(name string, hash uint32) *Class {
+	if vm.Engine.lacks(hash) {
+		return nil
+	}
 	recent := &vm.Engine.builtins.recentClasses[hash%recentBuiltins]
 	c := recent.Load()
 	if c == nil || c.Name.View() != name && c.Key.Key != name {

@@ -1,14 +1,10 @@
 package vm
 
-import (
-	"hash/maphash"
-	"math"
-)
+import "math"
 
 // ownerIndex maps the hash of a builtin's name to the extension that declares it.
 // Most names that a program looks up are its own, and those mostly find none.
 type ownerIndex struct {
-	seed   maphash.Seed
 	owners [1 << 16]uint8 // the extension's position plus one, or severalOwners
 }
 
@@ -19,11 +15,17 @@ const (
 )
 
 func (x *ownerIndex) entry(name string) *uint8 {
-	return &x.owners[uint16(maphash.String(x.seed, name))]
+	return &x.owners[uint16(hashName(name))]
+}
+
+// lacks reports whether the index shows that no builtin has the name with this hash.
+func (e *Engine) lacks(hash uint32) bool {
+	index := e.builtins.index.Load()
+	return index != nil && index.owners[uint16(hash)] == 0
 }
 
 // declaring gives the extensions that may have a function, class or constant
-// under that key.
+// of that name, in any case.
 func (e *Engine) declaring(key string) []*Extension {
 	index := e.builtins.index.Load()
 	if index == nil {
@@ -43,7 +45,7 @@ func (e *Engine) declaring(key string) []*Extension {
 }
 
 func newOwnerIndex(extensions []*Extension) *ownerIndex {
-	index := &ownerIndex{seed: maphash.MakeSeed()}
+	index := new(ownerIndex)
 	for i, x := range extensions {
 		owner := uint8(min(i+1, severalOwners))
 		add := func(key string) {

@@ -40,7 +40,7 @@ func (vm *VM) takeMemory() {
 // leaveMemory keeps the memory for another VM, if the request ended in order.
 func (vm *VM) leaveMemory() bool {
 	e, stack := vm.Engine, vm.stack
-	if e.Spares == 0 || !vm.life.ended {
+	if e.Spares == 0 || !vm.life.ended || vm.life.crashed {
 		return false
 	}
 	clear(heap.Bytes(vm.slots, min(int(e.nextSlot.Load())+16, slotBytes)))
