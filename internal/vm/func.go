@@ -205,6 +205,12 @@ func (vm *VM) FindFunc(name string) *Func {
 	return vm.Engine.builtinFunc(name, hash)
 }
 
+// HasBuiltinFunc reports whether every VM has a function of that name.
+func (e *Engine) HasBuiltinFunc(name string) bool {
+	name = trimRoot(name)
+	return e.builtinFunc(name, hashName(name)) != nil
+}
+
 // UserFuncs yields the functions that the script has declared.
 func (vm *VM) UserFuncs() iter.Seq[*Func] { return vm.functions.values() }
 

@@ -157,6 +157,10 @@ func (b *builder) unaryIntrinsic(name string, x val) (val, bool) {
 		return b.intVal(b.choose(b.test(lir.Lt, x.bits, 0), b.checked(lir.Sub, b.int(0), x.bits), x.bits)), true
 	case name == "spl_object_id" && x.typ == profile.Object:
 		return b.intVal(b.load(x.bits, int(value.OffObjectID), 4, 0)), true
+	case name == "function_exists":
+		if text, ok := constText(x); ok && b.Engine.HasBuiltinFunc(text) {
+			return b.constant(value.True), true
+		}
 	case name == "get_class" && x.typ == profile.Object:
 		return b.nameOf(b.classOf(x)), true
 	}
@@ -174,6 +178,11 @@ func (b *builder) binaryIntrinsic(name string, x, y val) (val, bool) {
 		p, q := b.float(x), b.float(y) // between 0.0 and -0.0, min gives the second and max the first
 		b.guard(hir.Test{Cond: lir.FOrdered, X: p, Y: q})
 		return b.floatVal(b.choose(hir.Test{Cond: extremeCond(name, lir.FLt), X: p, Y: q}, p, q)), true
+	case name == "str_starts_with" && x.typ == profile.String:
+		if prefix, ok := constText(y); ok && len(prefix) <= 8 {
+			have, want := b.firstWords(x, prefix)
+			return b.boolean(b.both(b.test(lir.Ge, b.stringLen(x), int64(len(prefix))), hir.Test{Cond: lir.Eq, X: have, Y: want})), true
+		}
 	case (name == "array_key_exists" || name == "key_exists") && x.typ.In(text) && y.typ == profile.Array:
 		profile.Set(b.site, profile.Hashed)
 		return b.boolean(b.is(b.fetch(b.find(y.bits, x), profile.Variable), profile.Undef).Not()), true

@@ -97,14 +97,22 @@ func (b *builder) sameText(x, y val) hir.Test {
 	case d != nil:
 		return b.sameStart(x, 1, b.byteAt(x.bits, b.int(0)), d)
 	case isConst && len(text) <= 8:
-		word := b.binary(lir.And, b.field(x.bits, value.OffStringData), b.int(1<<(8*len(text))-1))
-		return b.sameStart(x, len(text), word, b.int(int64(binary.LittleEndian.Uint64(append([]byte(text), make([]byte, 8)...)))))
+		have, want := b.firstWords(x, text)
+		return b.sameStart(x, len(text), have, want)
 	}
 	return b.test(lir.Ne, b.pure("same text", 0, func(e emitter, a operands) lir.Operand {
 		same := e.Load(lir.Imm(0))
 		e.If(lir.Eq, a[2], a[3], func() { e.Move(same, e.EqualStrings(a[0], a[1])) })
 		return same
 	}, x.bits, y.bits, b.stringLen(x), b.stringLen(y)), 0)
+}
+
+// firstWords gives a text of up to 8 bytes as a word, and as many bytes from the start of s.
+func (b *builder) firstWords(s val, text string) (have, want *hir.Value) {
+	var word [8]byte
+	copy(word[:], text)
+	have = b.binary(lir.And, b.field(s.bits, value.OffStringData), b.int(1<<(8*len(text))-1))
+	return have, b.int(int64(binary.LittleEndian.Uint64(word[:])))
 }
 
 func (b *builder) sameStart(s val, length int, have, want *hir.Value) hir.Test {
