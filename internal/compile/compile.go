@@ -27,6 +27,8 @@ type Options struct {
 	Revision int
 	// Stub marks declarations of builtins: bodies are ignored, and UNKNOWN is a valid default.
 	Stub bool
+	// Progress is syntax.Options.Progress.
+	Progress func(tokens int)
 	// Heap is scratch space for building constant arrays.
 	Heap *value.Heap
 	// Fold applies an operator to constants if that raises nothing. The result is frozen.
@@ -108,7 +110,7 @@ func Compile(source, path string, o Options) (unit *bytecode.Unit, diagnostics [
 		c.anonymous = int(crc32.ChecksumIEEE(value.BytesOf(source)))
 	}
 	options := syntax.Options{
-		ShortOpenTag: o.ShortOpenTag, SkipShebang: o.SkipShebang, InCode: o.Eval, Stub: o.Stub,
+		ShortOpenTag: o.ShortOpenTag, SkipShebang: o.SkipShebang, InCode: o.Eval, Stub: o.Stub, Progress: o.Progress,
 		Warn: func(level syntax.Level, line int, message string) {
 			c.diagnostics = append(c.diagnostics, Diagnostic{Level: int(level), Message: message, Line: line})
 		},

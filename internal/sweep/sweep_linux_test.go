@@ -17,6 +17,7 @@ import (
 var (
 	cases = flag.Int("cases", 0, "cases for each target; 0 tries a few, on a sample of the targets")
 	seed  = flag.Int("seed", 1, "chooses the cases")
+	large = flag.Bool("large", false, "makes half of the strings and arrays take megabytes")
 	only  = flag.String("only", "", "a regular expression for the targets, such as ^array_ or ^parse:")
 )
 
@@ -98,7 +99,6 @@ func (s *sweeper) run(job string) (lines []string, alive bool) {
 			return lines, true
 		case strings.HasPrefix(line, caseMark):
 			lines = append(lines[:0], line)
-			s.cases++
 		case line != "" && !strings.HasPrefix(line, "PHP Warning") && !strings.HasPrefix(line, "PHP Deprecated"):
 			lines = append(lines, line)
 		}
@@ -123,9 +123,11 @@ func (s *sweeper) targets() (targets []string) {
 // sweep runs a target's cases, and goes on after each that ends the script.
 func (s *sweeper) sweep(target string, count int) {
 	for next, setbacks := 0, 0; next < count && setbacks < maxSetbacks; next++ {
-		lines, alive := s.run(fmt.Sprint(target, " ", *seed, next, count))
+		lines, alive := s.run(fmt.Sprint(target, " ", *seed, next, count, *large))
 		log := strings.Join(lines, "\n")
+		first := next
 		_, err := fmt.Sscanf(log, caseMark+"%d", &next)
+		s.cases += next - first + 1
 		switch {
 		case !alive || err != nil || strings.Contains(log, vm.InternalError):
 			s.Errorf("%s\n%s", target, strings.Join(lines[:min(len(lines), maxLogLines)], "\n"))

@@ -13,6 +13,8 @@ type Options struct {
 	Stub         bool // exit and clone may be declared as functions
 	// Warn, if set, receives warnings and deprecations in source order.
 	Warn func(level Level, line int, message string)
+	// Progress, if set, is told now and then how many tokens the parser has read. It may panic to stop it.
+	Progress func(tokens int)
 	// KeywordAsName, if set, receives the offset of each keyword that the parser takes as a name.
 	KeywordAsName func(offset int)
 	// KnownEncoding, if set, vets the name in declare(encoding=...), which otherwise draws a warning.
@@ -63,6 +65,7 @@ type Lexer struct {
 	states          []lexState
 	heredocs        []string // labels of the open heredocs
 	opts            Options
+	tokens          int // that the parser has read
 
 	// While parsing, blanks and comments are skipped, brackets are matched and bad text is an error.
 	parsing  bool

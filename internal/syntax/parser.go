@@ -94,6 +94,9 @@ func (f *File) Release() {
 
 func (p *parser) read(into *lexeme) {
 	l := &p.lexer
+	if l.tokens++; uint16(l.tokens) == 0 && l.opts.Progress != nil {
+		l.opts.Progress(l.tokens)
+	}
 	into.kind = l.Next()
 	into.line, into.endLine, into.start, into.end = l.startLine, l.line, l.start, l.pos
 }

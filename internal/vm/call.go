@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"slices"
+
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/jit/native"
 	"github.com/tusker-php/tusker/internal/value"
@@ -193,11 +195,36 @@ func (vm *VM) callSlowly(c *Callable, more *Array, args []Value) Value {
 }
 
 func (vm *VM) callAt(f *Frame, c *Callable, more *Array, args []Value) Value {
-	fn := c.Func
-	// Warnings may run PHP code, which would build its frames at f.
-	if (fn.ByRef != 0 || len(fn.Decl.Attributes) > 0) && !vm.precedeCall(fn, more, args) {
-		return value.Undef
+	if !mayWarn(c.Func, more, args) {
+		return vm.startAt(f, c, more, args)
 	}
+	// Warnings may run PHP code, which would build its frames at f, and could free what is lent.
+	held, result := slices.Clone(args), value.Undef
+	for _, v := range held {
+		v.Retain()
+	}
+	if vm.precedeCall(c.Func, more, held) {
+		result = vm.startAt(f, c, more, held)
+	}
+	vm.ReleaseAll(held)
+	return result
+}
+
+// mayWarn reports whether precedeCall could have anything to say.
+func mayWarn(fn *Func, more *Array, args []Value) bool {
+	if len(fn.Decl.Attributes) > 0 || fn.ByRef != 0 && more != nil {
+		return true
+	}
+	for i := 0; fn.ByRef != 0 && i < len(args); i++ {
+		if fn.NeedsRef(i) && !args[i].IsRef() {
+			return true
+		}
+	}
+	return false
+}
+
+func (vm *VM) startAt(f *Frame, c *Callable, more *Array, args []Value) Value {
+	fn := c.Func
 	var layout argumentLayout
 	if more != nil && !vm.layOut(&layout, fn, more, len(args)) {
 		return value.Undef

@@ -110,7 +110,11 @@ func (vm *VM) Compare(a, b Value) int {
 	case both == value.TagArray:
 		return vm.compareArrays(a.Arr(), b.Arr(), vm.compareElements)
 	case both&value.TagObject != 0 && both&value.TagNull == 0:
-		return vm.compareWithObject(a, b)
+		a, b = a.Retain(), b.Retain() // PHP code may run, and overwrite where they came from
+		order := vm.compareWithObject(a, b)
+		vm.Release(a)
+		vm.Release(b)
+		return order
 	case both == value.TagString|value.TagNull:
 		return strings.Compare(textOrEmpty(a), textOrEmpty(b))
 	case both&(value.TagNull|value.TagBool) != 0:

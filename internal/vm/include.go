@@ -108,6 +108,7 @@ func (vm *VM) compileUnit(source string, key unitKey) *compiledUnit {
 	unit, diagnostics := compile.Compile(source, key.path, compile.Options{
 		Eval: key.eval, ShortOpenTag: key.shortTag, SkipShebang: key.shebang, NoAssertions: !key.assertions, Multibyte: key.multibyte,
 		Revision: revision, Heap: &vm.Heap, Fold: vm.fold, Constant: vm.Engine.fixedConstant, TakesValues: vm.Engine.takesValues,
+		Progress: vm.ReserveTokens,
 	})
 	if key.eval && (unit == nil || declaresNothing(unit.Main)) && vm.Engine.units.evaluated.isFirst(source) {
 		if u = (&compiledUnit{diagnostics: diagnostics}); unit != nil {
@@ -124,6 +125,12 @@ func (vm *VM) compileUnit(source string, key unitKey) *compiledUnit {
 	}
 	return vm.Engine.units.add(key, u)
 }
+
+// tokenCost is less than PHP needs to compile a token, so that what fits there fits here.
+const tokenCost = 32
+
+// ReserveTokens holds the parsing of a source to memory_limit.
+func (vm *VM) ReserveTokens(count int) { vm.Reserve(count * tokenCost) }
 
 // fold applies an operator at compile time, where it can raise nothing and depends
 // on no setting.

@@ -12,7 +12,7 @@ import (
 // Restore assigns each element of data, under its mangled name, to a property of o. Skip, which may
 // be nil, picks the keys that belong to the class's own state.
 func Restore(m *vm.VM, o *value.Object, data *value.Array, skip func(key value.Value) bool) error {
-	for key, v := range data.All() {
+	for key, slot := range data.Entries() {
 		if skip != nil && skip(key) {
 			continue
 		}
@@ -28,8 +28,9 @@ func Restore(m *vm.VM, o *value.Object, data *value.Array, skip func(key value.V
 		if p := scope.Property(name); p != nil && !p.Is(bytecode.Private) {
 			scope = p.Class
 		}
-		property := m.NewString(name)
+		property, v := m.NewString(name), slot.Deref().Retain() // a handler may overwrite a reference
 		err := m.WriteProperty(o, property, scope, v)
+		m.Release(v)
 		if m.ReleaseString(property); err != nil {
 			return err
 		}

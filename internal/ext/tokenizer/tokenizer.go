@@ -21,6 +21,7 @@ func tokenize(m *vm.VM, code string, flags int64, convert func(token) (value.Val
 	var names []int // offsets of the keywords that serve as names, in order
 	if flags&TOKEN_PARSE != 0 {
 		parsing := options
+		parsing.Progress = m.ReserveTokens
 		parsing.KeywordAsName = func(offset int) { names = append(names, offset) }
 		file, err := syntax.Parse(code, parsing)
 		if err != nil {

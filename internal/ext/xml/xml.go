@@ -175,6 +175,11 @@ func (p *parser) set(m *vm.VM, e event, n int, v value.Value) error {
 		p.replace(m, e, &c)
 		return nil
 	}
+	if !v.Is(value.TagScalar) {
+		return m.ArgError("TypeError", n, "must be of type callable|string|null")
+	}
+	v = m.ToString(v).Value()
+	defer m.Release(v)
 	m.Deprecate("Passing non-callable strings is deprecated since 8.4")
 	switch {
 	case v.View() == "":

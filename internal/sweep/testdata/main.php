@@ -1,5 +1,5 @@
 <?php
-// The arguments are "list", or a target, a seed, and the range of cases to run.
+// The arguments are "list", or a target, a seed, the range of cases to run, and whether values are large.
 
 const EXTENSIONS = [
     'Core', 'standard', 'SPL', 'Reflection', 'date', 'pcre', 'json', 'ctype', 'hash', 'random', 'mbstring', 'iconv', 'bcmath', 'gmp',
@@ -25,7 +25,8 @@ function announce(string $what): void {
     fwrite(STDERR, "\ncase " . State::$case . ": $what\n");
 }
 
-function main(string $target, int $seed = 0, int $first = 0, int $end = 0): void {
+function main(string $target, int $seed = 0, int $first = 0, int $end = 0, string $large = ''): void {
+    State::$large = $large == 'true';
     if ($target == 'list') {
         foreach (targets() as $name) fwrite(STDERR, "target $name\n");
         return;

@@ -3,6 +3,7 @@
 
 final class State {
     public static int $random = 1, $case = 0;
+    public static bool $large = false;
     /** How many more times callbacks, handlers, conversions and destructors do harm. */
     public static int $mischief = 0;
     /** What they harm: the running call's object and arguments. */
@@ -73,6 +74,10 @@ function fitting(string $name): array {
 }
 
 function aString(string $name = ''): string {
+    if (State::$large && roll(2)) {
+        $unit = roll(2) ? pick(['a', '7', 'é ', '<a>', '[', "1,\n"]) : pick(fitting($name));
+        return str_repeat($unit, intdiv(pick([1, 4]) << 20, strlen($unit))) . pick(['', 'b']);
+    }
     $text = roll(5) < 3 ? pick(fitting($name)) : pick([
         '', '', ' ', "\0", "a\0b", "\xff\xfe", "\xe2\x82", "é€😀", "\r\n", '-', '0', '-1', '1e1000', '9223372036854775808', '%', '\\', '<a', '&#', '"', 'a..z', '$9',
         str_repeat('a', 20000), str_repeat('(', 3000), str_repeat('9', 400),
@@ -82,6 +87,11 @@ function aString(string $name = ''): string {
 
 function anArray(int $depth = 0): array {
     $array = [];
+    if (State::$large && !$depth && roll(2)) {
+        if (roll(2)) return roll(2) ? range(200000, 1) : array_fill(0, 100000, roll(2) ? aString() : [1]);
+        for ($i = 0; $i < 50; $i++) $array = [$array, $array]; // small in memory, and endless to walk
+        return $array;
+    }
     switch (roll(12)) {
         case 0: return [];
         case 1: return range(1, 40);

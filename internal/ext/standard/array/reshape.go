@@ -283,13 +283,16 @@ func arrayColumn(m *vm.VM, rows *value.Array, name, index value.Value) *value.Ar
 			continue
 		}
 		var v, key value.Value
-		if name.IsUndef() {
+		if row.Retain(); name.IsUndef() { // a magic method may overwrite the element
 			v = row.Retain()
-		} else if v = cell(m, row, name, &namePos); v.IsUndef() {
-			continue
+		} else {
+			v = cell(m, row, name, &namePos)
 		}
-		if !index.IsUndef() {
+		if !index.IsUndef() && !v.IsUndef() {
 			key = cell(m, row, index, &indexPos)
+		}
+		if m.Release(row); v.IsUndef() {
+			continue
 		}
 		if key.IsUndef() {
 			if !m.Append(result, v) {
@@ -315,12 +318,11 @@ func cell(m *vm.VM, row, key value.Value, pos *int) value.Value {
 	if !row.IsObject() {
 		return value.Undef
 	}
-	o, name, scope := row.Obj().Retain(), m.ToString(key), m.Scope()
+	o, name, scope := row.Obj(), m.ToString(key), m.Scope()
 	v := value.Undef
 	if m.HasProperty(o, name, scope, vm.PropExists) || m.HasProperty(o, name, scope, vm.PropIsset) {
 		v = m.Unwrap(m.ReadProperty(o, name, scope, bytecode.Plain))
 	}
 	m.ReleaseString(name)
-	m.Release(o.Value())
 	return v
 }
