@@ -146,11 +146,17 @@ func (c *command) lint() (status int) {
 	return status
 }
 
+// terminate is PHP's last resort against a builtin that ignores the time limit.
+func (c *command) terminate(limit, grace int64) {
+	fmt.Fprintf(c.stderr, "\nFatal error: Maximum execution time of %d+%d seconds exceeded (terminated) in Unknown on line 0\n", limit, grace)
+	os.Exit(124)
+}
+
 // request runs one request, and gives its exit status.
 func (c *command) request(run func(m *vm.VM)) int {
 	m := c.engine.New(vm.Config{
 		Stdin: c.stdin, Stdout: c.stdout, Stderr: c.stderr, SAPI: "cli", Env: os.Environ(),
-		Args: append([]string{cmp.Or(c.file, stdinName)}, c.args...), Superglobal: c.superglobal,
+		Args: append([]string{cmp.Or(c.file, stdinName)}, c.args...), Superglobal: c.superglobal, OnOverrun: c.terminate,
 	})
 	defer m.Close()
 	m.SetGlobal("argv", argumentList(m))

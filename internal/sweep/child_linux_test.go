@@ -81,7 +81,7 @@ func settings() []string {
 	options := []string{"-n"}
 	for _, setting := range []string{
 		"open_basedir=" + scratch, "sys_temp_dir=" + scratch, "allow_url_fopen=0", "disable_functions=" + strings.Join(denied(), ","),
-		"memory_limit=32M", "display_errors=0", "log_errors=1", "fatal_error_backtraces=0", "opcache.jit=off",
+		"memory_limit=32M", "hard_timeout=0", "display_errors=0", "log_errors=1", "fatal_error_backtraces=0", "opcache.jit=off",
 	} {
 		options = append(options, "-d", setting)
 	}

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"math"
+	"sync/atomic"
 	"time"
 )
 
@@ -12,20 +13,53 @@ type timeLimit struct {
 	timer    *time.Timer
 	startCPU time.Duration
 	passed   bool
+	stopped  *atomic.Bool // for the timer's goroutine
 }
 
 func setTimeLimit(vm *VM, text string) bool {
 	vm.stopTimeLimit()
 	if l := &vm.life.timeLimit; ParseInt(text) > 0 {
 		l.seconds, l.startCPU = min(ParseInt(text), math.MaxInt32), cpuTime()
-		l.timer = time.AfterFunc(time.Duration(l.seconds)*time.Second, func() { vm.Interrupt(RequestTimeout) })
+		seconds, start, stopped, overrun := l.seconds, l.startCPU, new(atomic.Bool), vm.Config.OnOverrun
+		var grace int64
+		if overrun != nil {
+			grace = min(vm.INIInt("hard_timeout"), math.MaxInt32)
+		}
+		l.stopped, l.timer = stopped, time.AfterFunc(time.Duration(seconds)*time.Second, func() {
+			vm.Interrupt(RequestTimeout)
+			due := max(cpuTime(), start+time.Duration(seconds)*time.Second) + time.Duration(grace)*time.Second
+			for grace > 0 && !stopped.Load() && Request(vm.requests.Load())&RequestTimeout != 0 {
+				if cpuTime() >= due {
+					overrun(seconds, grace)
+					return
+				}
+				time.Sleep(overrunCheck)
+			}
+		})
 	}
 	return true
+}
+
+// overrunCheck is how often a timeout that nothing has served is looked at.
+const overrunCheck = 100 * time.Millisecond
+
+// CheckTime ends the script if it is cancelled or out of time. Unlike Poll it runs
+// no PHP code, so it is safe wherever an allocation is.
+func (vm *VM) CheckTime() {
+	if vm.Machine.Interrupt.Load() < 0 {
+		vm.serveEndings()
+	}
+}
+
+func (vm *VM) serveEndings() {
+	const endings = RequestTimeout | RequestCancel
+	vm.serve(Request(vm.requests.And(^uint32(endings))) & endings)
 }
 
 func (vm *VM) stopTimeLimit() {
 	if l := &vm.life.timeLimit; l.timer != nil {
 		l.timer.Stop()
+		l.stopped.Store(true)
 		l.timer = nil
 	}
 }

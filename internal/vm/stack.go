@@ -107,6 +107,7 @@ func (vm *VM) Overflow(f *Frame) Value {
 // Descend counts a level of recursion in Go, and throws if there are too many.
 // After success, call Ascend.
 func (vm *VM) Descend() error {
+	vm.CheckTime() // shared parts can make a small value endless to walk
 	if vm.nested >= maxNested {
 		return vm.Throw("Error", "Maximum call stack size of %d bytes (zend.max_allowed_stack_size - zend.reserved_stack_size) reached. Infinite recursion?", maxStackSize)
 	}

@@ -114,6 +114,9 @@ type Config struct {
 	SendHead func(vm *VM)
 	// OnUncaught is lent an uncaught exception, before OnFatal hears of it.
 	OnUncaught func(vm *VM, o *Object)
+	// OnOverrun is called, on another goroutine, when a builtin has run on for
+	// hard_timeout seconds after the time limit.
+	OnOverrun func(limit, grace int64)
 	// OnFatal hears of each fatal error. The trace may be nil.
 	OnFatal func(vm *VM, d Diagnostic, trace *Array)
 }

@@ -56,6 +56,7 @@ func orderFor(flags int64) order {
 }
 
 func compareNaturally(m *vm.VM, a, b value.Value) int {
+	m.CheckTime()
 	if a.IsString() && b.IsString() {
 		return text.CompareNatural(a.View(), b.View(), false)
 	}
@@ -68,6 +69,7 @@ func naturalFold(a, b string) int { return text.CompareNatural(a, b, true) }
 func compareAsStrings(m *vm.VM, a, b value.Value) int { return compareText(m, a, b, strings.Compare) }
 
 func compareText(m *vm.VM, a, b value.Value, compare func(a, b string) int) int {
+	m.CheckTime()
 	if a.IsString() && b.IsString() {
 		return compare(a.View(), b.View())
 	}
@@ -84,6 +86,7 @@ func isEnum(v value.Value) bool {
 
 // compareRegular is <=>, but groups enum cases, at the end, so that array_unique finds them.
 func compareRegular(m *vm.VM, a, b value.Value) int {
+	m.CheckTime()
 	result := m.Compare(a, b)
 	if result != vm.Uncomparable || !isEnum(b.Deref()) {
 		return result

@@ -123,8 +123,9 @@ func CompareNatural(a, b string, fold bool) int {
 
 // longestShared finds the first longest substring that a and b share, and how
 // many times the best one so far was improved on.
-func longestShared(a, b string) (i, j, n, improved int) {
+func longestShared(m *vm.VM, a, b string) (i, j, n, improved int) {
 	for p := 0; p+n < len(a); p++ {
+		m.CheckTime()
 		for q := 0; q+n < len(b) && p+n < len(a); q++ {
 			if a[p+n] != b[q+n] || a[p] != b[q] {
 				continue
@@ -139,17 +140,16 @@ func longestShared(a, b string) (i, j, n, improved int) {
 }
 
 func similarity(m *vm.VM, a, b string) (total int) {
-	for len(a)*len(b) < 1<<16 || m.Poll() == nil {
-		i, j, n, improved := longestShared(a, b)
+	for {
+		i, j, n, improved := longestShared(m, a, b)
 		if n == 0 {
-			break
+			return total
 		}
 		if total += n; improved > 1 {
 			total += similarity(m, a[:i], b[:j])
 		}
 		a, b = a[i+n:], b[j+n:]
 	}
-	return total
 }
 
 //php:func similar_text(string $string1, string $string2, &$percent = null): int
