@@ -91,6 +91,13 @@ func TestTimeLimitEndsALoop(t *testing.T) {
 	}
 }
 
+func TestTimeLimitEndsAWalk(t *testing.T) {
+	got, status := run("", "-n", "-d", "hard_timeout=0", "-r", "set_time_limit(1); for ($a = [], $i = 0; $i < 60; $i++) $a = [$a, $a]; count($a, COUNT_RECURSIVE);")
+	if !strings.Contains(got, "Maximum execution time of 1 second exceeded") || status != 255 {
+		t.Errorf("got %q and status %d", got, status)
+	}
+}
+
 type closedPipe struct{}
 
 func (closedPipe) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }

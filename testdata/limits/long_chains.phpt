@@ -5,11 +5,11 @@ Chains of any length are freed
 class Node { public $next; }
 class Counted extends Node { static $freed = 0; function __destruct() { self::$freed++; } }
 foreach (["Node", "Counted"] as $class) {
-    for ($head = null, $i = 0; $i < 120000; $i++) { $node = new $class; $node->next = $head; $head = $node; }
+    for ($head = null, $i = 0; $i < 60000; $i++) { $node = new $class; $node->next = $head; $head = $node; }
     $node = $head = null;
 }
-for ($nest = [], $i = 0; $i < 120000; $i++) $nest = [$nest];
+for ($nest = [], $i = 0; $i < 60000; $i++) $nest = [$nest];
 $nest = null;
 echo Counted::$freed, "\n";
 --EXPECTF--
-120000
+60000

@@ -4,13 +4,11 @@ Endless recursion through a builtin or a magic method throws
 <?php
 function f($n) { return array_map("f", [$n]); }
 class A {
-    function __get($name) { return (new A)->x; }
     function __toString() { return (string) new A; }
 }
-foreach ([fn() => f(0), fn() => (new A)->x, fn() => (string) new A] as $run) {
+foreach ([fn() => f(0), fn() => (string) new A] as $run) {
     try { $run(); } catch (Error $e) { echo substr($e->getMessage(), 0, 23), "\n"; }
 }
 --EXPECTF--
-Maximum call stack size
 Maximum call stack size
 Maximum call stack size

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tusker-php/tusker/internal/bigdigits"
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/ext/bcmath/decimal"
 	"github.com/tusker-php/tusker/internal/value"
@@ -82,7 +83,7 @@ func parse(text string, base int) *big.Int {
 	if base > 36 {
 		text = swapCase(text)
 	}
-	n, _ := new(big.Int).SetString(text, base)
+	n := bigdigits.Parse(text, base)
 	if n != nil && negative {
 		n.Neg(n)
 	}

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"slices"
 	"strconv"
+
+	"github.com/tusker-php/tusker/internal/bigdigits"
 )
 
 // Up to a few thousand digits, converting a word at a time is several times
@@ -18,8 +20,7 @@ const (
 // ParseDigits reads a run of decimal digits.
 func ParseDigits(digits string) *big.Int {
 	if len(digits) > 4*fewWords*wordDigits {
-		n, _ := new(big.Int).SetString(digits, 10)
-		return n
+		return bigdigits.Parse(digits, 10)
 	}
 	words := make([]big.Word, 0, len(digits)/wordDigits+1)
 	for size := (len(digits)-1)%wordDigits + 1; digits != ""; digits, size = digits[size:], wordDigits {

@@ -18,6 +18,7 @@ type replacer struct {
 
 // one takes s and gives it with each from, which is not empty, replaced.
 func (r *replacer) one(s *value.String, from, to string) *value.String {
+	r.m.CheckTime()
 	text := s.View()
 	i := index(text, from, r.fold)
 	if i < 0 {

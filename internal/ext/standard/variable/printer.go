@@ -30,6 +30,7 @@ func (p *printer) add(parts ...string) {
 // flush echoes the text so far.
 func (p *printer) flush() {
 	if p.Len() > 0 {
+		p.m.CheckTime()
 		p.m.Echo(p.View())
 		p.Truncate(0)
 	}
