@@ -1,12 +1,14 @@
 --TEST--
 mb_send_mail encodes the subject and body, and adds the headers that are missing
 --INI--
-sendmail_path=cat
+sendmail_path="cat >> sent.txt"
 mail.mixed_lf_and_crlf=1
 --FILE--
 <?php
 mb_send_mail('box@example.org', "größe\nBcc: x", 'é', ['X-Kind' => 'test']);
 mb_send_mail('box@example.org', 'é', 'é', 'Content-Type: text/html; charset="latin1"');
+readfile('sent.txt');
+unlink('sent.txt');
 --EXPECT--
 To: box@example.org
 Subject: =?UTF-8?B?Z3LDtsOfZQpCY2M6IHg=?=

@@ -80,7 +80,8 @@ func (c *compiler) ownSlot() (lir.Operand, bool) {
 }
 
 func (c *compiler) constant() bool {
-	mem, ok := zero, true
+	var mem lir.Operand
+	var ok bool
 	if c.in.Op == bytecode.FetchConst {
 		mem = c.Slot(c.site.Slot)
 	} else if mem, ok = c.ownSlot(); !ok {
