@@ -84,7 +84,6 @@ const (
 
 // Modifiers of the second input of an addition or a logical operation.
 func lsl(n uint) opcode { return opcode(n) << 10 }
-func lsr(n uint) opcode { return 1<<22 | lsl(n) }
 func asr(n uint) opcode { return 2<<22 | lsl(n) }
 
 // A cc is a condition code. Flipping its low bit negates it.
