@@ -3,7 +3,6 @@ package jit
 import (
 	"errors"
 	"fmt"
-	"math"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -40,7 +39,9 @@ type queue struct {
 	workers sync.WaitGroup
 }
 
-const never = math.MaxInt64
+// recheck is the countdown while a region is being compiled. Machine code counts down without
+// a lock, so it may overwrite the zero that announces the region; it then finds it this much later.
+const recheck = 4096
 
 func (c *Compiler) hot(m *vm.VM, f *vm.Frame, p *baseline.Point) {
 	q := &c.queue
@@ -51,13 +52,13 @@ func (c *Compiler) hot(m *vm.VM, f *vm.Frame, p *baseline.Point) {
 	h := p.Policy.(*history)
 	if h.busy || !c.config.optimize {
 		if p.Target.Load() == 0 {
-			p.Countdown.Store(never)
+			p.Countdown.Store(recheck)
 		}
 		q.Unlock()
 		return
 	}
 	h.busy = true
-	p.Countdown.Store(never)
+	p.Countdown.Store(recheck)
 	if p != p.Unit.Call {
 		h.observe(f)
 	}
