@@ -43,7 +43,7 @@ func (vm *VM) Arguments(f *Frame) *Array {
 		switch {
 		case fn.Builtin == nil && i >= fn.NumParams:
 			v = f.Extra().GetInt(int64(i - fn.NumParams))
-		case f.Flags&HasSymbols != 0: // an included file may have the variable for now
+		case f.Flags&HasSymbols != 0: // an included file may hold the variable while it runs
 			v = Variable(vm.Symbols(f), value.Intern(fn.Decl.Locals[i]))
 		default:
 			v = f.Slot(i).Deref()

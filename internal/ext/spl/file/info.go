@@ -70,7 +70,7 @@ func (e *entry) directory() string {
 	return e.path
 }
 
-// fullName is the path that the object stands for now.
+// fullName is the path that the object currently stands for.
 func (e *entry) fullName(m *vm.VM) (string, error) {
 	switch {
 	case e.dir != nil && e.stream != nil:
