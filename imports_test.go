@@ -20,14 +20,14 @@ var backEnd = []string{"jit/native", "jit/lir", "jit/regalloc", "jit/emit", "jit
 // layers lists, for a package and those under it, all that they may import from
 // internal besides each other. The first match counts.
 var layers = []struct{ packages, mayImport []string }{
-	{[]string{"heap", "syntax", "libm", "charset", "ini"}, []string{"bytescan", "arena"}},
+	{[]string{"heap", "syntax", "libm", "charset", "ini", "packed"}, []string{"bytescan", "arena"}},
 	{[]string{"value"}, []string{"heap", "libm", "bytescan"}},
 	{[]string{"bytecode"}, []string{"value"}},
 	{[]string{"compile"}, []string{"syntax", "bytecode", "value", "charset"}},
 	{[]string{"vm"}, []string{"heap", "value", "bytecode", "compile", "libm", "bytescan", "jit/native"}},
-	{backEnd, backEnd},
+	{backEnd, append([]string{"packed"}, backEnd...)},
 	{[]string{"regex"}, append([]string{"bytescan"}, backEnd...)},
-	{[]string{"jit"}, []string{"heap", "value", "bytecode", "vm", "libm", "arena"}},
+	{[]string{"jit"}, []string{"heap", "value", "bytecode", "vm", "libm", "arena", "packed"}},
 }
 
 func within(name string, roots []string) int {

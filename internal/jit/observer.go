@@ -29,7 +29,7 @@ type Code struct {
 	Midway    bool           // it is entered at Start, a loop or the place after a yield
 	Start     int32          // a pc
 	Locals    []profile.Type // that the frame is expected to hold there
-	Exits     []deopt.Exit
+	Exits     []*deopt.Exit
 	Places    []deopt.Place // all that it was built from
 
 	marks backend.Marks
@@ -61,7 +61,7 @@ func (c *Compiler) announceRegion(j job, compiled *opt.Code) *Code {
 	p := j.point
 	code := &Code{Func: p.Unit.Func, Optimized: true, Midway: p != p.Unit.Call, Start: p.PC, Locals: j.locals}
 	if compiled != nil {
-		code.Entry, code.Size, code.Exits, code.Places, code.marks = compiled.Entry, compiled.Size, compiled.Exits, compiled.Places, compiled.Marks
+		code.Entry, code.Size, code.Exits, code.Places, code.marks = compiled.Entry, compiled.Size, compiled.Exits.All(), compiled.Places, compiled.Marks
 	}
 	c.Observer.Compiled(code)
 	return code

@@ -185,7 +185,7 @@ func (r *region) install() {
 }
 
 func (r *region) exit(ctx *native.Context, fp uintptr, id uint32, words []uint64) uintptr {
-	m, x, c := (*vm.VM)(unsafe.Pointer(ctx)), &r.Exits[id], r.compiler
+	m, x, c := (*vm.VM)(unsafe.Pointer(ctx)), r.Exits.At(id), r.compiler
 	if c.stress.excuses() || x.Kind == deopt.Interrupt || m.Err() != nil {
 		return x.Take(m, fp, words, nil)
 	}
@@ -229,8 +229,8 @@ func (r *region) learntNothing(x *deopt.Exit) bool {
 
 // invalidate stops new entries into the region. Frames that are in it carry on.
 func (r *region) invalidate() {
-	for i := range r.Exits {
-		if x := &r.Exits[i]; r.learntNothing(x) {
+	for _, x := range r.Exits.Decoded() {
+		if r.learntNothing(x) {
 			profile.Fail(x.Site())
 		}
 	}

@@ -88,8 +88,7 @@ func (r *Recorder) find(p *profiler.Profile, sources *profiler.Sources) findings
 	}
 	for _, region := range r.regions {
 		all.addRegion(region)
-		for i := range region.Exits {
-			x := &region.Exits[i]
+		for _, x := range region.Exits {
 			if record := r.exits[x]; record != nil {
 				all.addExit(x, record, r.expected[x])
 			}

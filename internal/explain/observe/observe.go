@@ -111,8 +111,7 @@ func (r *Recorder) Compiled(c *jit.Code) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.regions = append(r.regions, c)
-	for i := range c.Exits {
-		x := &c.Exits[i]
+	for _, x := range c.Exits {
 		r.expected[x] = knowledge{*x.Assumed, cachedNames(&x.Call.Func.Code[x.PC], x.Assumed)}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tusker-php/tusker/internal/jit/lir"
 	"github.com/tusker-php/tusker/internal/jit/native"
 	"github.com/tusker-php/tusker/internal/jit/regalloc"
+	"github.com/tusker-php/tusker/internal/packed"
 )
 
 // ErrFrameTooLarge reports a function that spills more than native.MaxFrame.
@@ -112,6 +113,7 @@ type compiler struct {
 	allocator regalloc.Allocator
 	emitter   emitter
 	exported  []export
+	exits     packed.Writer
 }
 
 var compilers = native.Pool[compiler]{Prepare: func(c *compiler) { c.allocator.Reserve() }}
@@ -155,7 +157,7 @@ func (c *compiler) emit(f *lir.Func, r *regalloc.Result, handler ExitHandler, fe
 		if handler == nil {
 			return nil, fmt.Errorf("exit %d has no handler", r.Exits[0].ID)
 		}
-		code.exits = newExitTable(r, handler)
+		code.exits = newExitTable(&c.exits, r, handler)
 		links.ExitFunc = native.FuncValue(code.exits.entry)
 	}
 	var marks []pendingMark

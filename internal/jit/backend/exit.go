@@ -6,6 +6,7 @@ import (
 	"github.com/tusker-php/tusker/internal/jit/lir"
 	"github.com/tusker-php/tusker/internal/jit/native"
 	"github.com/tusker-php/tusker/internal/jit/regalloc"
+	"github.com/tusker-php/tusker/internal/packed"
 )
 
 // An ExitHandler is called when code takes an exit, with Ctx, FP, the exit's id and the
@@ -15,17 +16,19 @@ type ExitHandler func(ctx *native.Context, fp uintptr, id uint32, values []uint6
 
 // An exitTable tells where the values of each exit site are.
 type exitTable struct {
-	handler   ExitHandler
-	entry     native.ExitFunc
-	sites     []exitSite
+	handler ExitHandler
+	entry   native.ExitFunc
+	sites   *packed.Table[exitSite]
+}
+
+type exitSite struct {
+	id        uint32
 	places    []int32 // a word's index from the saved registers, or the complement of a constant's
 	constants []uint64
 }
 
-type exitSite struct {
-	id         uint32
-	start, end int32
-}
+// inConstant stands for a place in a record, and is followed by the constant.
+const inConstant = -1
 
 // Above the saved registers are a return address, the site's index and the frame.
 const (
@@ -33,44 +36,48 @@ const (
 	frameWord = siteWord + 1
 )
 
-func newExitTable(r *regalloc.Result, handler ExitHandler) *exitTable {
-	total := 0
+func newExitTable(w *packed.Writer, r *regalloc.Result, handler ExitHandler) *exitTable {
 	for _, site := range r.Exits {
-		total += int(site.Values.Len)
-	}
-	t := &exitTable{handler: handler, sites: make([]exitSite, len(r.Exits)), places: make([]int32, 0, total)}
-	t.entry = t.take
-	for i, site := range r.Exits {
-		start := int32(len(t.places))
+		w.Put(int64(site.ID))
 		for _, o := range site.Values.Of(r.Args) {
-			t.places = append(t.places, t.placeOf(o))
+			switch {
+			case o.IsReg():
+				w.Put(int64(o.Base() - lir.FirstMachine))
+			case o.IsMem():
+				w.Put(frameWord + o.Value()/8)
+			default:
+				w.Put(inConstant, o.Value())
+			}
 		}
-		t.sites[i] = exitSite{site.ID, start, int32(len(t.places))}
+		w.End()
 	}
+	t := &exitTable{handler: handler, sites: packed.NewTable(w, decodeSite)}
+	t.entry = t.take
 	return t
 }
 
-func (t *exitTable) placeOf(o lir.Operand) int32 {
-	switch {
-	case o.IsReg():
-		return int32(o.Base() - lir.FirstMachine)
-	case o.IsMem():
-		return frameWord + int32(o.Value()/8)
+func decodeSite(r *packed.Record) *exitSite {
+	site := &exitSite{id: uint32(r.Next())}
+	for len(*r) > 0 {
+		place := int32(r.Next())
+		if place == inConstant {
+			place, site.constants = ^int32(len(site.constants)), append(site.constants, uint64(r.Next()))
+		}
+		site.places = append(site.places, place)
 	}
-	t.constants = append(t.constants, uint64(o.Value()))
-	return ^int32(len(t.constants) - 1)
+	return site
 }
 
 func (t *exitTable) take(ctx *native.Context, fp, saved uintptr) uintptr {
 	native.Acquired()
 	word := func(i int32) uint64 { return native.Words(saved+8*uintptr(i), 1)[0] }
-	site := &t.sites[word(siteWord)]
-	values := ctx.Scratch(int(site.end - site.start))
-	for i, p := range t.places[site.start:site.end] {
+	site := t.sites.At(uint32(word(siteWord)))
+	values := ctx.Scratch(len(site.places))
+	for i, p := range site.places {
 		if p >= 0 {
 			values[i] = word(p)
 		} else {
-			values[i] = t.constants[^p]
+			values[i] = site.constants[^p]
 		}
 	}
 	return t.handler(ctx, fp, site.id, values)

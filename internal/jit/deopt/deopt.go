@@ -77,7 +77,7 @@ const (
 
 // Exit is one way out of a region.
 type Exit struct {
-	*Snapshot
+	Snapshot
 	PC, Next int32
 	Taken    atomic.Int32
 	Kind     Kind

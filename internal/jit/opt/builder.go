@@ -19,7 +19,6 @@ type builder struct {
 	*plan
 	*workspace
 	g         *hir.Func
-	exits     []deopt.Exit // once the passes have run
 	places    []deopt.Place
 	wheres    []uint32 // from deopt.Where
 	extent    int      // slots that the frames take at most

@@ -16,7 +16,6 @@ import (
 type snapshot struct {
 	deopt.Snapshot
 	state hir.State
-	kept  *deopt.Snapshot
 }
 
 type exitDraft struct {
@@ -29,34 +28,20 @@ type exitDraft struct {
 	assumed  *vm.Site
 }
 
-// keepExits copies the exits that the region has, and numbers them anew.
-// They share a few blocks, since there are many and Go's collector visits each block.
-func (b *builder) keepExits() []deopt.Exit {
-	var drafts []*exitDraft
-	var used []*snapshot
-	var numSlots, numPlain int
+// keepExits packs the exits that the region has, and numbers them anew.
+func (b *builder) keepExits() *deopt.Table {
 	for x := range b.g.Exits() {
 		d := b.drafts[x.ID]
-		x.ID, drafts = uint32(len(drafts)), append(drafts, d)
-		if s := d.snapshot; s.kept == nil {
-			s.kept, used = &s.Snapshot, append(used, s)
-			numSlots, numPlain = numSlots+len(s.Slots), numPlain+len(s.Plain)
+		x.ID, b.kept = uint32(len(b.kept)), append(b.kept, d)
+		b.exitWriter.Add(&deopt.Exit{Snapshot: d.snapshot.Snapshot, Kind: d.kind, PC: d.pc, Next: d.next, Flag: d.flag, Profile: d.profile})
+	}
+	table := b.exitWriter.Table()
+	if b.Marks {
+		for i, x := range table.All() {
+			x.Assumed = b.kept[i].assumed
 		}
 	}
-	snapshots, slots, plain := make([]deopt.Snapshot, len(used)), make([]deopt.Slot, numSlots), make([]deopt.Plain, numPlain)
-	for i, s := range used {
-		n, m := copy(slots, s.Slots), copy(plain, s.Plain)
-		snapshots[i] = deopt.Snapshot{Call: s.Call, Slots: slots[:n], Plain: plain[:m]}
-		s.kept, slots, plain = &snapshots[i], slots[n:], plain[m:]
-	}
-	kept := make([]deopt.Exit, len(drafts))
-	for i, d := range drafts {
-		kept[i] = deopt.Exit{Snapshot: d.snapshot.kept, Kind: d.kind, PC: d.pc, Next: d.next, Flag: d.flag, Profile: d.profile}
-		if b.Marks {
-			kept[i].Assumed = d.assumed
-		}
-	}
-	return kept
+	return table
 }
 
 // capturing is a snapshot in the making.

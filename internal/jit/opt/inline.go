@@ -39,7 +39,7 @@ func (c *callSite) forget() {
 			callee.forget()
 		}
 	}
-	c.paths, c.callees, c.callsOut, c.assumptions = nil, nil, nil, nil
+	*c = callSite{Call: c.Call}
 }
 
 // site gives the profile of an instruction, as the region sees it.

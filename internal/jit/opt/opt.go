@@ -64,7 +64,7 @@ type Code struct {
 	Name  string
 	Entry uintptr
 	Size  int
-	Exits []deopt.Exit // by id
+	Exits *deopt.Table
 
 	Marks  backend.Marks // if asked for: each place is an index of Places plus one
 	Places []deopt.Place
@@ -105,7 +105,7 @@ func Compile(o Options) (*Code, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.exits = b.keepExits()
+	exits := b.keepExits()
 	if !o.Marks {
 		defer b.root.forget()
 	}
@@ -129,7 +129,7 @@ func Compile(o Options) (*Code, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Code{Name: b.g.Name, Entry: code.Entry, Size: code.Size, Exits: b.exits, Marks: code.Marks, Places: b.places, code: code, wheres: b.wheres}, nil
+	return &Code{Name: b.g.Name, Entry: code.Entry, Size: code.Size, Exits: exits, Marks: code.Marks, Places: b.places, code: code, wheres: b.wheres}, nil
 }
 
 func (b *builder) after(pass string) error {
@@ -153,6 +153,8 @@ type workspace struct {
 	plainSlots arena.Arena[deopt.Plain]
 	exitDrafts arena.Arena[exitDraft]
 	drafts     []*exitDraft // by ID
+	kept       []*exitDraft // by the ID that is left after the passes
+	exitWriter deopt.TableWriter
 }
 
 func (w *workspace) reset() {
@@ -161,7 +163,7 @@ func (w *workspace) reset() {
 	w.savedSlots.Reset()
 	w.plainSlots.Reset()
 	w.exitDrafts.Reset()
-	w.drafts = w.drafts[:0]
+	w.drafts, w.kept = w.drafts[:0], w.kept[:0]
 }
 
 var workspaces native.Pool[workspace]

@@ -9,7 +9,7 @@ import (
 // burnFuse is a hir.Func.AtExit that takes each exit whose state is right without
 // its cause, once the fuse is negative.
 func (b *builder) burnFuse(e emitter, id uint32, exit lir.Label, after bool) {
-	kind := b.exits[id].Kind
+	kind := b.kept[id].kind
 	if kind != deopt.Threw && after == (kind == deopt.Settle || kind == deopt.Leaving) {
 		e.UpdateBranch(lir.Sub, lir.Mem(fast.Address(b.Fuse), 0), lir.Imm(1), lir.Lt, exit)
 	}
