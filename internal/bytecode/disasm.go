@@ -60,8 +60,8 @@ func (u *Unit) Disassemble() string {
 // Disassemble lists the function's instructions, each after its index and line, and then its handlers.
 func (f *Function) Disassemble() string {
 	var b strings.Builder
-	for pc := range f.Code {
-		fmt.Fprintf(&b, "%4d L%-3d %s\n", pc, f.Code[pc].Line, f.FormatInstr(&f.Code[pc]))
+	for pc := range f.Code() {
+		fmt.Fprintf(&b, "%4d L%-3d %s\n", pc, f.Code()[pc].Line, f.FormatInstr(&f.Code()[pc]))
 	}
 	for _, h := range f.Handlers {
 		kind := [...]string{Catch: "catch", Finally: "finally", InFinally: "in finally"}[h.Kind]

@@ -113,7 +113,7 @@ func (f *Function) liveTemps() []*LiveTemp {
 		before, _ := f.traceTemps(false)
 		f.live = make([]*LiveTemp, 0, 2*len(before))
 		for pc, live := range before {
-			f.live = append(f.live, live, f.consume(live, &f.Code[pc]))
+			f.live = append(f.live, live, f.consume(live, &f.Code()[pc]))
 		}
 	})
 	return f.live
@@ -153,12 +153,12 @@ func (f *Function) Verify() error {
 }
 
 func (f *Function) traceTemps(verify bool) (live []*LiveTemp, err error) {
-	live = make([]*LiveTemp, len(f.Code))
-	seen := make([]bool, len(f.Code))
+	live = make([]*LiveTemp, f.Len())
+	seen := make([]bool, f.Len())
 	var work []int32
 	fail := func(pc int32, problem string) {
 		if err == nil {
-			err = fmt.Errorf("%s: instruction %d (line %d): %s", f.Name, pc, f.Code[pc].Line, problem)
+			err = fmt.Errorf("%s: instruction %d (line %d): %s", f.Name, pc, f.Code()[pc].Line, problem)
 		}
 	}
 	reach := func(pc int32, l *LiveTemp) {
@@ -169,13 +169,13 @@ func (f *Function) traceTemps(verify bool) (live []*LiveTemp, err error) {
 			fail(pc, "paths disagree on the live temporaries")
 		}
 	}
-	if len(f.Code) > 0 {
+	if f.Len() > 0 {
 		reach(0, nil)
 	}
 	for len(work) > 0 {
 		pc := work[len(work)-1]
 		work = work[:len(work)-1]
-		in := &f.Code[pc]
+		in := &f.Code()[pc]
 		for _, h := range f.Handlers {
 			if h.Start == pc && h.Kind != InFinally {
 				reach(h.Target, live[pc])
@@ -231,13 +231,13 @@ func (f *Function) Defines(in *Instr) *LiveTemp { return define(nil, in) }
 // BlockStarts marks the instructions at which control can arrive other than from
 // the one before, or after a choice. It has one more entry than the code.
 func (f *Function) BlockStarts() []bool {
-	starts := make([]bool, len(f.Code)+1)
-	starts[0], starts[len(f.Code)] = true, true
+	starts := make([]bool, f.Len()+1)
+	starts[0], starts[f.Len()] = true, true
 	for _, h := range f.Handlers {
 		starts[h.Target] = true
 	}
-	for pc := range f.Code {
-		in := &f.Code[pc]
+	for pc := range f.Code() {
+		in := &f.Code()[pc]
 		for target := range f.Jumps(in) {
 			starts[target], starts[pc+1] = true, true
 		}

@@ -75,7 +75,6 @@ type Function struct {
 	ReturnType    *Type // nil if none is declared
 	Locals        []string
 	NumTemps      int
-	Code          []Instr
 	Consts        []value.Value // frozen
 	Lists         [][]Operand
 	Switches      []SwitchTable
@@ -85,6 +84,7 @@ type Function struct {
 	Children      []*Function
 	Classes       []*Class
 
+	body
 	liveOnce sync.Once
 	live     []*LiveTemp
 }
@@ -181,25 +181,3 @@ type Handler struct {
 
 // NumSlots is the size of the frame without its header.
 func (f *Function) NumSlots() int { return len(f.Locals) + f.NumTemps }
-
-// Finish completes a function whose code and locals are final.
-func (f *Function) Finish() {
-	place := func(o *Operand) {
-		if k := o.Kind(); k == Temp || k == Peek {
-			*o = MakeOperand(k, o.Index()+len(f.Locals))
-		}
-	}
-	for pc := range f.Code {
-		in := &f.Code[pc]
-		in.PC = int32(pc)
-		place(&in.Dst)
-		place(&in.A)
-		place(&in.B)
-		place(&in.C)
-	}
-	for _, list := range f.Lists {
-		for i := range list {
-			place(&list[i])
-		}
-	}
-}

@@ -37,7 +37,7 @@ SIGTERM or Ctrl-C. A path that names no file goes to the folder's index.php.
 
 // serve is the subcommand. Its arguments follow that word.
 func serve(args []string, stdout, stderr io.Writer) int {
-	s := service{Config: server.Config{SAPI: "tusker", Stdout: stdout, Log: stderr}}
+	s := service{Config: server.Config{SAPI: "tusker", Alone: true, Stdout: stdout, Log: stderr}}
 	o := &options{webSettings: map[string]string{"display_errors": "0", "log_errors": "1", "expose_php": "0", "max_execution_time": "30"}}
 	set := newSubcommand(serveAbout, o)
 	set.StringVar(&s.listen, "listen", "127.0.0.1:8000", "Answer HTTP at this `address`: HOST:PORT or unix:PATH")

@@ -56,7 +56,7 @@ func (c *compiler) call(e *syntax.Expr, mode bytecode.Mode) operand {
 // takesValues reports whether a function is known to have no parameter by reference.
 func (c *compiler) takesValues(name string, args []*syntax.Expr) bool {
 	if fn := c.hoisted[string(c.lowered(name))]; fn != nil {
-		if fn.Code == nil && slices.ContainsFunc(args, appends) { // PHP knows a function only after its end
+		if fn.Len() == 0 && slices.ContainsFunc(args, appends) { // PHP knows a function only after its end
 			return false
 		}
 		return !slices.ContainsFunc(fn.Params, func(p bytecode.Parameter) bool { return p.Flags.Has(bytecode.PassByRef) })

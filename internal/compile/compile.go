@@ -100,6 +100,7 @@ type scratch struct {
 	operands []bytecode.Operand
 	parts    []*syntax.Expr
 	lower    []byte
+	packed   []byte
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}

@@ -63,8 +63,8 @@ func (c *compiler) end() {
 	if c.strict {
 		fn.Flags |= bytecode.StrictTypes
 	}
-	fn.Code, fn.Consts, fn.Locals = exact(f.code), exact(f.consts), exact(f.locals)
-	fn.Finish()
+	fn.Consts, fn.Locals = exact(f.consts), exact(f.locals)
+	c.packed = fn.Finish(f.code, c.packed)
 	c.function = f.parent
 	*f = function{code: f.code[:0], consts: f.consts[:0], locals: f.locals[:0], scopes: f.scopes[:0]}
 	c.idle = append(c.idle, f)

@@ -48,7 +48,7 @@ func Analyze(m *vm.VM, main *vm.Func, source string, others bool) *File {
 }
 
 func (fn *function) hasCode() bool {
-	return len(fn.Decl.Code) > 0 && !fn.Decl.Flags.Has(bytecode.Abstract)
+	return fn.Decl.Len() > 0 && !fn.Decl.Flags.Has(bytecode.Abstract)
 }
 
 func findClass(m *vm.VM, main *bytecode.Function, name string) (*bytecode.Class, *vm.Class) {

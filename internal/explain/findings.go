@@ -60,9 +60,9 @@ func (fn *function) byLine() (lines map[int]*finding, whole finding) {
 	if fn.proofs == nil {
 		return lines, whole
 	}
-	for pc := range fn.Decl.Code {
-		in, proof := &fn.Decl.Code[pc], &fn.proofs.Instrs[pc]
-		if pc == len(fn.Decl.Code)-1 { // the return that ends every function
+	for pc := range fn.Decl.Code() {
+		in, proof := &fn.Decl.Code()[pc], &fn.proofs.Instrs[pc]
+		if pc == fn.Decl.Len()-1 { // the return that ends every function
 			break
 		}
 		if lines[int(in.Line)] == nil {

@@ -53,8 +53,8 @@ func (f *File) WriteIR(w io.Writer, pass string) error {
 }
 
 func (fn *function) writeFacts(w io.Writer) {
-	for pc := range fn.Decl.Code {
-		in := &fn.Decl.Code[pc]
+	for pc := range fn.Decl.Code() {
+		in := &fn.Decl.Code()[pc]
 		text := fmt.Sprintf("%4d %4d  %-40s", pc, in.Line, fn.Decl.FormatInstr(in))
 		if fn.proofs != nil {
 			text += fn.facts(in, &fn.proofs.Instrs[pc])

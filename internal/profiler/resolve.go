@@ -20,10 +20,10 @@ type Step struct {
 
 // Instr is the instruction that the call is at, or nil if it is no PHP code or has not begun.
 func (s Step) Instr() *bytecode.Instr {
-	if s.Func == nil || s.Func.Builtin != nil || uint(s.PC) >= uint(len(s.Func.Code)) {
+	if s.Func == nil || s.Func.Builtin != nil || uint(s.PC) >= uint(s.Func.Decl.Len()) {
 		return nil
 	}
-	return &s.Func.Code[s.PC]
+	return &s.Func.Decl.Code()[s.PC]
 }
 
 // Tier is the kind of code that a sample interrupted. The help that Go gives to

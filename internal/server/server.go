@@ -47,6 +47,8 @@ type Config struct {
 
 	Workers int // scripts that run at once; 0 for the default
 	Queue   int // requests that wait for them; 0 for the default
+	// Alone says that the process does nothing but serve, so that scripts can wait for a free core.
+	Alone bool
 
 	Stdout, Log io.Writer
 	AccessLog   io.Writer // may be nil
@@ -64,6 +66,7 @@ const (
 type Server struct {
 	Config
 	running chan struct{} // holds a token for each running script
+	turns   *turns        // nil unless Alone
 	waiting atomic.Int64
 	metrics metrics
 
@@ -84,6 +87,9 @@ func New(c Config) (*Server, error) {
 		return nil, fmt.Errorf("the numbers of workers and of queued requests must be positive")
 	}
 	s := &Server{Config: c, running: make(chan struct{}, c.Workers)}
+	if c.Alone {
+		s.turns = newTurns()
+	}
 	o, err := s.readOrigin(c.NewEngine)
 	if err != nil {
 		return nil, err
@@ -133,6 +139,9 @@ func (g *generation) answer(x *exchange) {
 		g.workers.answer(x)
 	case enqueue(x.ctx, g.Server, g.running, struct{}{}):
 		defer func() { <-g.running }()
+		if g.turns != nil {
+			defer g.turns.end(g.turns.take())
+		}
 		g.run(x)
 	default:
 		x.fail(http.StatusServiceUnavailable)

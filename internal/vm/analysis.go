@@ -9,7 +9,7 @@ import "github.com/tusker-php/tusker/internal/bytecode"
 func (vm *VM) Declare(path, source string) *Func {
 	var u *compiledUnit
 	load := func() {
-		u = vm.compileScript(vm.Engine.NewScript(path, source))
+		u = vm.compileScript(vm.Engine.NewScript(path, source), source)
 		vm.load(u)
 	}
 	if !vm.Protect(load) {

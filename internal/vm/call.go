@@ -27,7 +27,7 @@ func (vm *VM) Run(f *Frame) Value {
 }
 
 // warm counts a call, and reports whether fn has machine code.
-func (vm *VM) warm(fn *Func) bool { return vm.warmBy(fn, len(fn.Code)) }
+func (vm *VM) warm(fn *Func) bool { return vm.warmBy(fn, fn.Decl.Len()) }
 
 // warmBy counts so many instructions. Compiling costs as much as running all of them some
 // dozens of times, so a short loop in a long function needs more rounds.

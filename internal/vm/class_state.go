@@ -17,7 +17,7 @@ func (vm *VM) Evaluate(init *bytecode.Initializer, scope *Class) (Value, error) 
 		return init.Value, nil
 	}
 	// A lone constant needs no frame, and its errors are at the code that wants it.
-	if first := &init.Code.Code[0]; init.Constant != "" && first.Op == bytecode.FetchConst {
+	if first := &init.Code.Code()[0]; init.Constant != "" && first.Op == bytecode.FetchConst {
 		c := vm.constantOperand(init.Code, first)
 		if c == nil || vm.UseConstant(c) && vm.exception != nil {
 			return value.Undef, ErrThrown

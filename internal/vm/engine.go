@@ -42,6 +42,8 @@ type Engine struct {
 	spares   spareList
 	presets  presetList
 
+	hitCounters hitCounters
+
 	// Members caches lookups for sites that see many classes; see MemberIndex.
 	Members [memberCacheSize]uintptr
 }

@@ -93,7 +93,7 @@ func (f *Frame) Extra() *Array {
 }
 
 // Instr is the instruction that a PHP function's frame is at.
-func (f *Frame) Instr() *bytecode.Instr { return &f.Func().Code[f.PC] }
+func (f *Frame) Instr() *bytecode.Instr { return &f.Func().Decl.Code()[f.PC] }
 
 // end is the address above which a nested call may build its frame.
 func (f *Frame) end() uintptr {

@@ -19,8 +19,8 @@ type Func struct {
 	ByRef  uint64         // bit i: argument i is passed by reference; bit 63 stands for the rest
 
 	Decl       *bytecode.Function
-	Code       []bytecode.Instr
-	Name       *String // a trait's alias may differ from Decl's
+	Code       []bytecode.Instr // once it is prepared
+	Name       *String          // a trait's alias may differ from Decl's
 	Flags      bytecode.Flags
 	Scope      *Class
 	Prototype  *Func     // the topmost method that this one overrides or implements
@@ -87,7 +87,7 @@ func (e *Engine) register(fn *Func) {
 
 func (e *Engine) buildFunc(decl *bytecode.Function, scope *Class, impl *Builtin) *Func {
 	fn := &Func{
-		Decl: decl, Code: decl.Code, Name: e.Literals.Intern(decl.Name), Flags: decl.Flags, Scope: scope,
+		Decl: decl, Name: e.Literals.Intern(decl.Name), Flags: decl.Flags, Scope: scope,
 		NumParams: len(decl.Params), NumLocals: len(decl.Locals), Builtin: impl,
 		FrameBytes: FrameHeader + decl.NumSlots()*value.Size,
 		Checks:     make([]*Check, len(decl.Params)), Returns: e.NewCheck(decl.ReturnType, scope),

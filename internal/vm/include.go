@@ -18,27 +18,30 @@ type Loader interface {
 	Resolve(vm *VM, name string) string
 	// Load gives the script that include would run. On failure it gives PHP's first
 	// warning ("Failed to open stream") and nil. With once, it opens no file that has
-	// been included, and reports that.
-	Load(vm *VM, name string, once bool) (s *Script, included bool)
+	// been included, and reports that. The text may be left out if vm.HasCode holds.
+	Load(vm *VM, name string, once bool) (s *Script, text string, included bool)
 	// Close frees what the loader holds of the system's.
 	Close()
 }
 
-// Script is the text of a file. A loader that gives the same record again spares the
+// Script is a version of a file. A loader that gives the same record again spares the
 // engine a search for its code.
 type Script struct {
-	Hits     atomic.Int64 // for the loader
-	included Slot         // that of name
+	included Slot // that of name
 	unit     atomic.Pointer[compiledUnit]
 	name     *Name
-	Source   string
+	hits     *atomic.Int64
+	source   digest
 }
 
-// NewScript keeps source, and not path.
-func (e *Engine) NewScript(path, source string) *Script {
+// NewScript keeps neither path nor text.
+func (e *Engine) NewScript(path, text string) *Script {
 	n := e.name(fileNames, path)
-	return &Script{Source: source, name: n, included: n.Slot}
+	return &Script{source: digestOf(text), name: n, included: n.Slot}
 }
+
+// SameText reports whether two scripts were made from equal texts.
+func (s *Script) SameText(other *Script) bool { return s.source == other.source }
 
 // Path is canonical.
 func (s *Script) Path() string { return s.name.Key }
@@ -54,7 +57,7 @@ func (vm *VM) HasIncludedPath(path string) bool {
 
 // Compile compiles a script and declares what it declares on loading, but does not run
 // it. It reports false if it threw.
-func (vm *VM) Compile(s *Script) bool { return vm.load(vm.compileScript(s)) }
+func (vm *VM) Compile(s *Script, text string) bool { return vm.load(vm.compileScript(s, text)) }
 
 // unreported gives the diagnostics that loading a unit raises.
 func (vm *VM) unreported(u *compiledUnit) []compile.Diagnostic {
@@ -160,7 +163,7 @@ func (vm *VM) IncludedFiles() iter.Seq[string] {
 // Include is include and its kin, with the variables of host, a frame of PHP code.
 func (vm *VM) Include(host *Frame, name string, kind int32) Value {
 	once := kind == bytecode.KindIncludeOnce || kind == bytecode.KindRequireOnce
-	s, included := vm.Engine.Loader.Load(vm, name, once)
+	s, text, included := vm.Engine.Loader.Load(vm, name, once)
 	switch {
 	case vm.exception != nil:
 		return value.Undef
@@ -175,19 +178,19 @@ func (vm *VM) Include(host *Frame, name string, kind int32) Value {
 	case once && vm.HasIncluded(s):
 		return value.True
 	}
-	return vm.runScript(s, host)
+	return vm.runScript(s, text, host)
 }
 
-func (vm *VM) runScript(s *Script, host *Frame) Value {
+func (vm *VM) runScript(s *Script, text string, host *Frame) Value {
 	if !vm.HasIncluded(s) {
 		*vm.word(s.included) = 1
 		vm.included = append(vm.included, s.name)
 	}
-	return vm.loadAndRun(vm.compileScript(s), host)
+	return vm.loadAndRun(vm.compileScript(s, text), host)
 }
 
 func (vm *VM) evaluateText(path, code string, host *Frame) Value {
-	return vm.loadAndRun(vm.compileUnit(code, unitKey{path: path, eval: true}), host)
+	return vm.loadAndRun(vm.compileUnit(code, digestOf(code), unitKey{path: path, eval: true}), host)
 }
 
 func (vm *VM) loadAndRun(u *compiledUnit, host *Frame) Value {

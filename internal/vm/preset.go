@@ -130,7 +130,7 @@ func (vm *VM) isFixed(init *bytecode.Initializer, scope *Class) bool {
 	}
 	code := init.Code
 	joins, floats := false, slices.ContainsFunc(code.Consts, Value.IsFloat) // a float's text depends on a setting
-	for _, in := range code.Code {
+	for _, in := range code.Code() {
 		switch in.Op {
 		case bytecode.ClassConst:
 			if in.A.Kind() != bytecode.Scope || in.A.Index() != bytecode.ScopeSelf || in.B.Kind() != bytecode.Const {

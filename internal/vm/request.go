@@ -44,7 +44,7 @@ func (vm *VM) RunFile(path, source string) bool {
 
 // Execute is RunFile under the caller's Protect. It gives what the script returns.
 func (vm *VM) Execute(path, source string) Value {
-	return vm.runScript(vm.Engine.NewScript(path, source), nil)
+	return vm.runScript(vm.Engine.NewScript(path, source), source, nil)
 }
 
 // RunCode is RunFile for code without an opening tag; name stands for its path.
@@ -54,7 +54,7 @@ func (vm *VM) RunCode(name, code string) bool {
 
 // Lint compiles source without running it, and reports whether it has no error.
 func (vm *VM) Lint(path, source string) bool {
-	return vm.Protect(func() { vm.Compile(vm.Engine.NewScript(path, source)) })
+	return vm.Protect(func() { vm.Compile(vm.Engine.NewScript(path, source), source) })
 }
 
 // Protect is the host's way to run PHP code, while none is running. It reports an

@@ -225,6 +225,7 @@ func (fn *Func) Prepare() {
 		return
 	}
 	e := fn.engine
+	fn.Code = fn.Decl.Code()
 	fn.sites = unsafe.Slice(value.At[Site](fn.allocData(len(fn.Code)*int(unsafe.Sizeof(Site{})))), len(fn.Code))
 	for pc := range fn.Code {
 		fn.prepareName(&fn.Code[pc], &fn.sites[pc])

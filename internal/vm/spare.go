@@ -1,7 +1,10 @@
 package vm
 
 import (
+	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/tusker-php/tusker/internal/heap"
 )
@@ -15,6 +18,7 @@ type spare struct {
 	room   declared
 
 	lookups *propertyLookups
+	since   time.Time
 }
 
 // declared lists what a request has declared, in order.
@@ -23,12 +27,13 @@ type declared struct {
 	classes    []*Name
 	included   []*Name
 	constants  table[*Constant]
-	ownedSlots []Slot // slots that hold a count
+	ownedSlots []Slot          // slots that hold a count
+	uncounted  []*atomic.Int64 // see Script.Hit
 }
 
 // emptied gives lists with nothing in them, and the same room.
 func (d *declared) emptied() declared {
-	return declared{d.functions[:0], d.classes[:0], d.included[:0], d.constants.emptied(), d.ownedSlots[:0]}
+	return declared{d.functions[:0], d.classes[:0], d.included[:0], d.constants.emptied(), d.ownedSlots[:0], d.uncounted[:0]}
 }
 
 type spareList struct {
@@ -37,7 +42,11 @@ type spareList struct {
 	closed bool
 }
 
-const spareChunks = 8
+const (
+	spareChunks = 8
+	// spareLife is how long memory is kept that a burst of requests has left.
+	spareLife = 2 * time.Second
+)
 
 func (vm *VM) takeMemory() {
 	list := &vm.Engine.spares
@@ -65,16 +74,31 @@ func (vm *VM) leaveMemory() bool {
 	vm.dropNextStack(stack)
 	vm.useStack(stack) // records where its native stack stands
 	room := vm.declared.emptied()
-	e.spares.Lock()
-	kept := len(e.spares.items) < e.Spares && !e.spares.closed
-	if kept {
-		e.spares.items = append(e.spares.items, spare{vm.slots, stack, vm.TakeChunks(spareChunks), room, vm.lookups})
+	var stale spare
+	list, now := &e.spares, time.Now()
+	list.Lock()
+	if len(list.items) > 0 && now.Sub(list.items[0].since) > spareLife {
+		stale = list.items[0]
+		list.items = slices.Delete(list.items, 0, 1)
 	}
-	e.spares.Unlock()
+	kept := len(list.items) < e.Spares && !list.closed
+	if kept {
+		list.items = append(list.items, spare{vm.slots, stack, vm.TakeChunks(spareChunks), room, vm.lookups, now})
+	}
+	list.Unlock()
 	if kept {
 		vm.Reset()
 	}
+	if stale.stack != nil {
+		stale.free(e)
+	}
 	return kept
+}
+
+func (s *spare) free(e *Engine) {
+	vm := &VM{tier: e.Tier, slots: s.slots, stack: s.stack}
+	vm.Warm = s.chunks
+	vm.freeMemory()
 }
 
 func (vm *VM) freeMemory() {
@@ -91,8 +115,6 @@ func (e *Engine) Close() {
 	e.spares.items, e.spares.closed = nil, true
 	e.spares.Unlock()
 	for _, s := range items {
-		vm := &VM{tier: e.Tier, slots: s.slots, stack: s.stack}
-		vm.Warm = s.chunks
-		vm.freeMemory()
+		s.free(e)
 	}
 }

@@ -54,7 +54,7 @@ func (fn *Func) Unlink() {
 }
 
 // Postpone has the function interpreted for so many more calls, or as much work in its loops.
-func (fn *Func) Postpone(runs int32) { fn.warmth.Store(int64(runs) * int64(len(fn.Code))) }
+func (fn *Func) Postpone(runs int32) { fn.warmth.Store(int64(runs) * int64(fn.Decl.Len())) }
 
 // AllFrames yields the frames of the running code and of the suspended fibers.
 func (vm *VM) AllFrames() iter.Seq[*Frame] {

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
@@ -63,12 +64,7 @@ func (fn *Func) IsInvoke() bool {
 }
 
 func (fn *Func) usesThisOperand() bool {
-	for i := range fn.Code {
-		if fn.Code[i].A.Kind() == bytecode.This {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(fn.Decl.Code(), func(in instr) bool { return in.A.Kind() == bytecode.This })
 }
 
 // FixedClass gives the class that self or parent means, or nil.

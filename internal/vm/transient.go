@@ -1,7 +1,6 @@
 package vm
 
 import (
-	"hash/maphash"
 	"sync"
 	"sync/atomic"
 
@@ -16,13 +15,12 @@ import (
 // sightings remembers the hashes of recent texts.
 type sightings struct {
 	once   sync.Once
-	seed   maphash.Seed
 	hashes []atomic.Uint64
 }
 
-func (s *sightings) isFirst(source string) bool {
-	s.once.Do(func() { s.seed, s.hashes = maphash.MakeSeed(), make([]atomic.Uint64, 1<<12) })
-	hash := maphash.String(s.seed, source)
+func (s *sightings) isFirst(source digest) bool {
+	s.once.Do(func() { s.hashes = make([]atomic.Uint64, 1<<12) })
+	hash := source.hashes[0]
 	return s.hashes[hash%uint64(len(s.hashes))].Swap(hash) != hash
 }
 

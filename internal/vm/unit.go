@@ -2,8 +2,8 @@ package vm
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"unique"
@@ -25,7 +25,7 @@ type unitCache struct {
 }
 
 // weight stands for the memory that a unit holds, which is several times as much.
-func (u *compiledUnit) weight() int64 { return int64(len(u.source)) + 512 }
+func (u *compiledUnit) weight() int64 { return int64(u.source.length) + 512 }
 
 const toleratedWaste = 1 << 20
 
@@ -57,12 +57,31 @@ const (
 
 type unitVersions struct {
 	last     *compiledUnit
-	bySource map[string]*compiledUnit // once there are several
+	bySource map[digest]*compiledUnit // once there are several
 	started  int
 }
 
+// digest stands for a source, which need then not be kept.
+type digest struct {
+	hashes [2]uint64
+	length int
+}
+
+var digestSeeds = [2]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
+
+func digestOf(source string) digest {
+	return digest{[2]uint64{maphash.String(digestSeeds[0], source), maphash.String(digestSeeds[1], source)}, len(source)}
+}
+
+func (c *unitCache) has(key unitKey, source digest) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	v := c.byPath[key]
+	return v != nil && v.find(source) != nil
+}
+
 // find gives the compilation of source, or else the revision for a new one.
-func (c *unitCache) find(key unitKey, source string) (u *compiledUnit, revision int) {
+func (c *unitCache) find(key unitKey, source digest) (u *compiledUnit, revision int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	v := c.byPath[key]
@@ -81,7 +100,7 @@ func (c *unitCache) find(key unitKey, source string) (u *compiledUnit, revision 
 	return u, v.started - 1
 }
 
-func (v *unitVersions) find(source string) *compiledUnit {
+func (v *unitVersions) find(source digest) *compiledUnit {
 	if v.last != nil && v.last.source == source {
 		return v.last
 	}
@@ -101,7 +120,7 @@ func (c *unitCache) add(key unitKey, u *compiledUnit) *compiledUnit {
 	if c.total.Add(u.weight()); v.last != nil {
 		c.discard(v.last)
 		if v.bySource == nil {
-			v.bySource = map[string]*compiledUnit{v.last.source: v.last}
+			v.bySource = map[digest]*compiledUnit{v.last.source: v.last}
 		}
 		v.bySource[u.source] = u
 	}
@@ -147,7 +166,7 @@ func (vm *VM) currentDialect() *dialect {
 
 type compiledUnit struct {
 	unitKey
-	source      string
+	source      digest
 	main        *Func // nil after an error
 	diagnostics []compile.Diagnostic
 	warned      atomic.Bool
@@ -176,12 +195,13 @@ func (u *compiledUnit) setMain(main *Func) {
 			u.classes = append(u.classes, d)
 		}
 	}
-	u.bare = main.NumLocals == 0 && !slices.ContainsFunc(main.Code, func(in instr) bool {
+	code := main.Decl.Code()
+	u.bare = main.NumLocals == 0 && !slices.ContainsFunc(code, func(in instr) bool {
 		return in.Op != bytecode.DeclareClass && (in.Op != bytecode.Return || in.A.Kind() != bytecode.Const) && in.Op != bytecode.Nop
 	})
-	if end := slices.IndexFunc(main.Code, func(in instr) bool { return in.Op == bytecode.Return }); u.bare && len(main.Decl.Classes) <= 1 {
-		u.result = main.Decl.Consts[main.Code[end].A.Index()]
-		for _, in := range main.Code[:end] {
+	if end := slices.IndexFunc(code, func(in instr) bool { return in.Op == bytecode.Return }); u.bare && len(main.Decl.Classes) <= 1 {
+		u.result = main.Decl.Consts[code[end].A.Index()]
+		for _, in := range code[:end] {
 			if in.Op == bytecode.DeclareClass {
 				u.sole = main.declaration(0)
 			}
@@ -189,16 +209,23 @@ func (u *compiledUnit) setMain(main *Func) {
 	}
 }
 
-func (vm *VM) compileScript(s *Script) *compiledUnit {
+// HasCode reports whether a script can run without its text. That stays so.
+func (vm *VM) HasCode(s *Script) bool {
+	u, dialect := s.unit.Load(), vm.currentDialect()
+	return u != nil && (u.dialect == *dialect || vm.Engine.units.has(unitKey{path: s.Path(), dialect: *dialect}, s.source))
+}
+
+// compileScript needs the text unless HasCode holds.
+func (vm *VM) compileScript(s *Script, text string) *compiledUnit {
 	u := s.unit.Load()
 	if u == nil || u.dialect != *vm.currentDialect() {
-		u = vm.compileUnit(s.Source, unitKey{path: s.Path()})
+		u = vm.compileUnit(text, s.source, unitKey{path: s.Path()})
 		s.unit.Store(u)
 	}
 	return u
 }
 
-func (vm *VM) compileUnit(source string, key unitKey) *compiledUnit {
+func (vm *VM) compileUnit(text string, source digest, key unitKey) *compiledUnit {
 	key.dialect = *vm.currentDialect()
 	u, revision := vm.Engine.units.find(key, source)
 	if u != nil {
@@ -206,7 +233,7 @@ func (vm *VM) compileUnit(source string, key unitKey) *compiledUnit {
 	}
 	literals := vm.Engine.Literals
 	before := literals.Size()
-	unit, diagnostics := compile.Compile(source, key.path, compile.Options{
+	unit, diagnostics := compile.Compile(text, key.path, compile.Options{
 		Eval: key.eval, ShortOpenTag: key.shortTag, SkipShebang: !key.eval, NoAssertions: !key.assertions, Multibyte: key.encodings(),
 		Revision: revision, Heap: &vm.Heap, Fold: vm.fold, Constant: vm.Engine.fixedConstant, TakesValues: vm.Engine.takesValues,
 		Progress: vm.ReserveTokens, Literals: literals,
@@ -219,9 +246,6 @@ func (vm *VM) compileUnit(source string, key unitKey) *compiledUnit {
 			u.main = vm.Engine.newTransient(unit.Main, nil)
 		}
 		return u
-	}
-	if key.eval { // the text is the script's
-		source = strings.Clone(source)
 	}
 	u = &compiledUnit{unitKey: key, source: source, diagnostics: diagnostics}
 	if unit != nil {

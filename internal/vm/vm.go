@@ -152,6 +152,7 @@ func (vm *VM) Close() {
 	if vm.tier != nil {
 		vm.tier.End(vm)
 	}
+	vm.countHits()
 	vm.stopTimeLimit()
 	vm.freeFiberStacks()
 	if !vm.leaveMemory() {

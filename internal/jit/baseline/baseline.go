@@ -241,7 +241,7 @@ func (c *compiler) instruction(in *bytecode.Instr) {
 		if p := c.unit.Points[in.PC]; p != nil {
 			c.point(p)
 		}
-		c.Update(lir.Add, c.siteField(vm.OffSiteCount).U32(), one)
+		c.note(lir.Add, c.siteField(vm.OffSiteCount).U32(), one)
 	}
 	if c.Before != nil {
 		c.Before(&c.Emitter, in)

@@ -40,10 +40,18 @@ func (c *compiler) next() lir.Label { return c.labels[c.in.PC+1] }
 func (c *compiler) siteField(offset int32) lir.Operand { return lir.Mem(fast.Address(c.site), offset) }
 
 // record adds a value's tag to one of the site's sets.
-func (c *compiler) record(field int32, v fast.Val) { c.Update(lir.Or, c.siteField(field).U16(), v.Tag) }
+func (c *compiler) record(field int32, v fast.Val) { c.note(lir.Or, c.siteField(field).U16(), v.Tag) }
 
 func (c *compiler) flag(f profile.Flag) {
-	c.Update(lir.Or, c.siteField(vm.OffSiteFlags).U16(), lir.Imm(f))
+	c.note(lir.Or, c.siteField(vm.OffSiteFlags).U16(), lir.Imm(f))
+}
+
+// note updates the profile. A file's code is optimized only from a loop, so without one it
+// needs none, and would have cores fight over it for ever.
+func (c *compiler) note(op lir.Op, field, x lir.Operand) {
+	if !c.fn.Is(bytecode.TopLevel) || c.unit.Points != nil {
+		c.Update(op, field, x)
+	}
 }
 
 // operand gives an operand where it is.

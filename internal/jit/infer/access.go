@@ -74,8 +74,8 @@ func (a *analysis) pinGlobals() bool {
 	named := map[string]bool{"argc": true, "argv": true}
 	for _, decl := range a.decl.Unit.Functions() {
 		f := analysis{decl: decl}
-		for pc := range decl.Code {
-			switch in := &decl.Code[pc]; {
+		for pc := range decl.Code() {
+			switch in := &decl.Code()[pc]; {
 			case in.Op == bytecode.Include, in.Op == bytecode.InitFunc && (f.names(in, "spl_autoload_register") || f.names(in, "spl_autoload")):
 				return false
 			case in.Op == bytecode.BindGlobal:

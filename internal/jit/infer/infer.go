@@ -117,9 +117,9 @@ func (p *Program) Prove(fn Function, assume func(pc int32) Function) *Proofs {
 	proofs, ok := p.proofs[key]
 	if !ok || proofs != nil && !proofs.stillAssumes(assume) {
 		proofs = p.analyze(fn, assume).proofs()
-		if p.proved += len(fn.Decl.Code); p.proved > maxProved {
+		if p.proved += fn.Decl.Len(); p.proved > maxProved {
 			clear(p.proofs)
-			p.proved = len(fn.Decl.Code)
+			p.proved = fn.Decl.Len()
 		}
 		p.proofs[key] = proofs
 	}

@@ -183,7 +183,7 @@ func BenchmarkProve(b *testing.B) {
 				for b.Loop() {
 					infer.New(e, infer.World{}).Prove(fn, nil)
 				}
-				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(fn.Decl.Code)), "ns/instr")
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*fn.Decl.Len()), "ns/instr")
 			})
 		}
 	}

@@ -43,7 +43,7 @@ type analysis struct {
 // A function gets so much work for each instruction, which keeps the time linear.
 const budgetPerInstr = 256
 
-func budgetFor(decl *bytecode.Function) int { return budgetPerInstr * (len(decl.Code) + 100) }
+func budgetFor(decl *bytecode.Function) int { return budgetPerInstr * (decl.Len() + 100) }
 
 // spend reports whether the budget allows some more work.
 func (a *analysis) spend(work int) bool {
@@ -53,7 +53,7 @@ func (a *analysis) spend(work int) bool {
 
 // analyze gives nil for a function that overruns its budget.
 func (p *Program) analyze(fn Function, assume func(pc int32) Function) *analysis {
-	a := &analysis{Program: p, fn: fn, decl: fn.Decl, code: fn.Decl.Code, assume: assume, budget: budgetFor(fn.Decl)}
+	a := &analysis{Program: p, fn: fn, decl: fn.Decl, code: fn.Decl.Code(), assume: assume, budget: budgetFor(fn.Decl)}
 	a.resolved, a.assumed = map[int32]*callee{}, map[int32]Function{}
 	a.findLocals()
 	a.buildGraph()

@@ -28,7 +28,7 @@ func (p *Program) unanalysed(fn Function) Summary { return Summary{p.signature(f
 
 func (p *Program) summary(fn Function) Summary {
 	s := p.summaries[fn]
-	switch size := len(fn.Decl.Code); {
+	switch size := fn.Decl.Len(); {
 	case s != nil && s.settled:
 		return s.Summary
 	case s != nil && s.index != 0 && s.index <= len(p.active) && p.active[s.index-1] == s:

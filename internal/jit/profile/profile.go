@@ -95,7 +95,14 @@ const (
 func Has(s *vm.Site, f Flag) bool { return Flag(s.Flags)&f != 0 }
 
 // Set gives the site a flag.
-func Set(s *vm.Site, f Flag) { s.Flags |= uint16(f) }
+func Set(s *vm.Site, f Flag) { add(&s.Flags, uint16(f)) }
+
+// add writes only what is new, since a write takes the site out of other cores' caches.
+func add(set *uint16, bits uint16) {
+	if *set&bits != bits {
+		*set |= bits
+	}
+}
 
 // Failures is how often code was thrown away because of a guard at the site.
 func Failures(s *vm.Site) int { return int(s.Flags / uint16(failureUnit)) }
@@ -151,17 +158,17 @@ func Before(f *vm.Frame, in *bytecode.Instr, s *vm.Site) {
 		if v.Tag() == value.TagPointer && writesThroughA(in.Op) {
 			v = *value.Pointee[value.Value](v)
 		}
-		s.A |= uint16(Observe(v))
+		add(&s.A, uint16(Observe(v)))
 	}
 	if b.InFrame() {
-		s.B |= uint16(Observe(*f.Slot(b.Index())))
+		add(&s.B, uint16(Observe(*f.Slot(b.Index()))))
 	}
 }
 
 // After records the result of an instruction that Go has run.
 func After(f *vm.Frame, in *bytecode.Instr, s *vm.Site) {
 	if in.Dst != 0 && !in.Op.Has(bytecode.Opens) {
-		s.R |= uint16(Of(f.Slot(in.Dst.Index()).Tag()))
+		add(&s.R, uint16(Of(f.Slot(in.Dst.Index()).Tag())))
 	}
 }
 

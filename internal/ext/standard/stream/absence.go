@@ -3,6 +3,7 @@ package stream
 import (
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/tusker-php/tusker/internal/system"
 	"github.com/tusker-php/tusker/internal/vm"
@@ -42,11 +43,17 @@ func findSource(m *vm.VM, path string) string {
 	return real
 }
 
+// sameMoment is too short for a request to hear from elsewhere that a file has been made.
+const sameMoment = 50 * time.Microsecond
+
 func (l *Loader) stillAbsent(o *outlook, a *absence) bool {
 	if a == nil {
 		return false
 	}
-	now := l.absences.look()
+	if o.absences.at.IsZero() || time.Since(o.absences.at) > sameMoment {
+		o.absences = l.absences.look()
+	}
+	now := o.absences
 	age := now.at.Sub(a.at)
 	return a.epoch == now.epoch && a.scripts == o.epoch && age < defaultInterval && o.trusts(true, age)
 }

@@ -36,32 +36,31 @@ func loaderOf(m *vm.VM) *Loader { return m.Engine.Loader.(*Loader) }
 func (*Loader) Resolve(m *vm.VM, name string) string { return ResolvePath(m, name) }
 
 // Load implements vm.Loader.
-func (l *Loader) Load(m *vm.VM, name string, once bool) (s *vm.Script, included bool) {
+func (l *Loader) Load(m *vm.VM, name string, once bool) (s *vm.Script, text string, included bool) {
 	var resolved vm.Opt[string]
 	if s = l.recall(m, name, once); s == nil {
 		path := ResolvePath(m, name)
 		if m.Err() != nil {
-			return nil, false
+			return nil, "", false
 		}
 		if once && !l.LongLived && m.HasIncludedPath(path) {
-			return nil, true
+			return nil, "", true
 		}
 		s, resolved = l.revalidate(m, name, path, once), vm.Opt[string]{Val: path, Set: !once}
 	}
 	switch {
-	case s == nil && once && m.HasIncludedPath(resolved.Val):
-		return nil, true
-	case s == nil:
-		return l.open(m, name, resolved), false
-	case once && m.HasIncluded(s):
-		return nil, true
+	case once && (s == nil && m.HasIncludedPath(resolved.Val) || s != nil && m.HasIncluded(s)):
+		return nil, "", true
+	case s == nil || !m.HasCode(s):
+		s, text = l.open(m, name, resolved)
+		return s, text, false
 	}
 	// What opening and reading would leave behind.
 	DefaultContext(m)
 	m.SkipResourceID()
 	requests.Get(m).dropStats()
-	s.Hits.Add(1)
-	return s, false
+	s.Hit(m)
+	return s, "", false
 }
 
 // Close implements vm.Loader.
@@ -71,10 +70,10 @@ func (l *Loader) Close() {
 }
 
 // open reads a script, and keeps it if it is a plain file.
-func (l *Loader) open(m *vm.VM, name string, resolved vm.Opt[string]) *vm.Script {
+func (l *Loader) open(m *vm.VM, name string, resolved vm.Opt[string]) (*vm.Script, string) {
 	s, path := openSource(m, name, resolved)
 	if s == nil {
-		return nil
+		return nil, ""
 	}
 	defer s.Release()
 	var st system.Stat
@@ -83,16 +82,16 @@ func (l *Loader) open(m *vm.VM, name string, resolved vm.Opt[string]) *vm.Script
 	plain := isFile && s.Wrapper == (Plain{}) && s.Stat(&st)
 	text, ok := s.readSource()
 	if !ok {
-		return nil
+		return nil, ""
 	}
 	source := text
 	if l.Script != nil {
 		source = l.Script(m, path, text)
 	}
 	if plain && source == text {
-		return l.keep(m.Engine, path, text, &st, now)
+		return l.keep(m.Engine, path, text, &st, now).script, text
 	}
-	return m.Engine.NewScript(path, source)
+	return m.Engine.NewScript(path, source), source
 }
 
 func openSource(m *vm.VM, name string, resolved vm.Opt[string]) (s *Stream, path string) {
@@ -123,7 +122,6 @@ func Redirected(m *vm.VM, path string, including bool) string {
 	return path
 }
 
-// readSource reads a script into Go's heap, where the compiler may keep it.
 func (s *Stream) readSource() (string, bool) {
 	var st system.Stat
 	switch d := s.Driver.(type) {

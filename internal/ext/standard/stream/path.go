@@ -2,7 +2,6 @@ package stream
 
 import (
 	"crypto/rand"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -104,9 +103,10 @@ type pathCache struct {
 	on   bool
 	ttl  int64
 
-	mu      sync.RWMutex
-	entries map[string]CachedPath
-	passed  map[string]bool // the files, folders and links on the way to them
+	entries sync.Map     // of CachedPath
+	mu      sync.RWMutex // for changes, and for what follows
+	puts    int
+	passed  map[string]bool // the files, folders and links on the way to the entries
 }
 
 const maxCachedPaths = 1 << 15
@@ -114,18 +114,21 @@ const maxCachedPaths = 1 << 15
 func (c *pathCache) put(path, last string, e CachedPath) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.entries == nil || len(c.entries) >= maxCachedPaths {
-		c.entries, c.passed = map[string]CachedPath{}, map[string]bool{}
+	if c.puts++; c.passed == nil || c.puts > maxCachedPaths {
+		c.entries.Clear()
+		c.passed, c.puts = map[string]bool{}, 0
 	}
-	c.entries[strings.Clone(path)], c.passed[last] = e, true
+	c.entries.Store(strings.Clone(path), e)
+	c.passed[last] = true
 }
 
 // CachedPaths copies the realpath cache.
 func CachedPaths(m *vm.VM) map[string]CachedPath {
-	c := &loaderOf(m).paths
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	return maps.Clone(c.entries)
+	paths := map[string]CachedPath{}
+	for path, e := range loaderOf(m).paths.entries.Range {
+		paths[path.(string)] = e.(CachedPath)
+	}
+	return paths
 }
 
 // ForgetPath drops a path from the realpath cache, or every path for "".
@@ -133,8 +136,9 @@ func ForgetPath(m *vm.VM, path string) {
 	c := &loaderOf(m).paths
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if delete(c.entries, path); path == "" {
-		c.entries, c.passed = nil, nil
+	if c.entries.Delete(path); path == "" {
+		c.entries.Clear()
+		c.passed = nil
 	}
 	loaderOf(m).scripts.epoch.Add(1)
 }
@@ -177,10 +181,8 @@ func (r resolver) resolve(path string, links int) (real string, isDir bool, err 
 		return strings.Clone(path), true, nil
 	}
 	if r.cache != nil {
-		r.cache.mu.RLock()
-		e, ok := r.cache.entries[path]
-		r.cache.mu.RUnlock()
-		if ok && e.Expires > r.now {
+		found, _ := r.cache.entries.Load(path)
+		if e, ok := found.(CachedPath); ok && e.Expires > r.now {
 			return e.Real, e.IsDir, nil
 		}
 	}

@@ -30,6 +30,7 @@ type watch struct {
 
 type scriptFile struct {
 	script   *vm.Script
+	text     atomic.Pointer[string] // only if the host has asked for it
 	version  fileVersion
 	modified int64
 	settled  bool // no change can leave the version as it is
@@ -97,8 +98,9 @@ func (v *validation) trusts(watched bool, age time.Duration) bool {
 type outlook struct {
 	validation
 	sight
-	settingsAt int  // vm.SettingChanges, plus one
-	current    bool // the request has done nothing to a file since the sight
+	absences   sight // zero until one is needed
+	settingsAt int   // vm.SettingChanges, plus one
+	current    bool  // the request has done nothing to a file since the sight
 }
 
 func (w *watch) look() sight {
@@ -111,7 +113,7 @@ func (l *Loader) refresh(m *vm.VM, o *outlook) {
 		o.validation, o.settingsAt = validationOf(m.GivenINI), changes
 	}
 	if !o.current || o.epoch != l.scripts.epoch.Load() {
-		o.sight, o.current = l.scripts.look(), true
+		o.sight, o.absences, o.current = l.scripts.look(), sight{}, true
 	}
 }
 
@@ -187,22 +189,22 @@ func (c *scriptCache) file(path string) *scriptFile {
 }
 
 // keep caches the text of a file, whose status was read before it, at the time given.
-func (l *Loader) keep(e *vm.Engine, path, text string, st *system.Stat, at time.Time) *vm.Script {
+func (l *Loader) keep(e *vm.Engine, path, text string, st *system.Stat, at time.Time) *scriptFile {
 	c := &l.scripts
 	c.misses.Add(1)
 	f := &scriptFile{version: versionOf(st), modified: st.Mtime}
 	f.settled = f.version.settled(at) && int64(len(text)) == st.Size
 	old := c.file(path)
-	if old != nil && old.script.Source == text {
+	if f.script = e.NewScript(path, text); old != nil && old.script.SameText(f.script) {
 		f.script = old.script
 	} else {
-		f.script = e.NewScript(path, text)
+		e.CountHits(f.script)
 	}
 	f.watched = l.LongLived && c.watcher.Add(path) == nil
 	if c.files.Store(f.script.Path(), f); old != nil && old.version != f.version {
 		c.epoch.Add(1) // other names may still lead to the old version
 	}
-	return f.script
+	return f
 }
 
 // Source reads a script for the host, whatever the script itself may open.
@@ -217,15 +219,16 @@ func (l *Loader) Source(e *vm.Engine, path string) (string, error) {
 	} else {
 		script = l.check(&o, path, path)
 	}
-	if script != nil {
-		script.Hits.Add(1)
-		return script.Source, nil
+	if f := l.scripts.file(path); f != nil && f.script == script && f.text.Load() != nil {
+		script.Hit(nil)
+		return *f.text.Load(), nil
 	}
 	var st system.Stat
 	now, found := time.Now(), st.OfPath(path, false) == nil
 	data, err := os.ReadFile(path)
-	if err != nil || !found {
-		return value.ViewBytes(data), err
+	text := value.ViewBytes(data)
+	if err == nil && found {
+		l.keep(e, path, text, &st, now).text.Store(&text)
 	}
-	return l.keep(e, path, value.ViewBytes(data), &st, now).Source, nil
+	return text, err
 }

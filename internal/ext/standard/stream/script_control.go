@@ -20,7 +20,7 @@ func CachedScripts(m *vm.VM) (scripts []CachedScript, misses int64) {
 	c := &loaderOf(m).scripts
 	for _, entry := range c.files.Range {
 		f := entry.(*scriptFile)
-		scripts = append(scripts, CachedScript{f.script.Path(), f.script.Hits.Load(), f.version.size, f.modified})
+		scripts = append(scripts, CachedScript{f.script.Path(), f.script.Hits(m), f.version.size, f.modified})
 	}
 	return scripts, c.misses.Load()
 }
@@ -58,6 +58,6 @@ func ResetScripts(m *vm.VM) {
 
 // CompileScript caches and compiles a file without running it. It warns or throws if it cannot.
 func CompileScript(m *vm.VM, name string) bool {
-	s, _ := loaderOf(m).Load(m, name, false)
-	return s != nil && m.Compile(s)
+	s, text, _ := loaderOf(m).Load(m, name, false)
+	return s != nil && m.Compile(s, text)
 }
