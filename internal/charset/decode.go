@@ -164,6 +164,10 @@ func (e *Encoding) Valid(s string) bool {
 	switch {
 	case e.form == utf8Form:
 		return ValidUTF8(s)
+	case e.form == asciiForm:
+		return ASCIIPrefix(s) == len(s)
+	case e.form == latin1Form:
+		return true
 	case e.form == utf7Form && !strictUTF7(s), e.form == jisForm && e.base == "EUC-JP" && !e.strictJIS(s):
 		return false
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/tusker-php/tusker/internal/ext/standard/runtime"
 	"github.com/tusker-php/tusker/internal/ext/standard/stream"
 	"github.com/tusker-php/tusker/internal/ext/tokenizer/highlight"
+	"github.com/tusker-php/tusker/internal/system"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -62,7 +63,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if o.action == "server" {
 		return serveForDevelopment(o, stdout, stderr)
 	}
-	return newCommand(o, stdin, stdout, stderr).dispatch()
+	c := newCommand(o, stdin, stdout, stderr)
+	c.engine.Loader.(*stream.Loader).MovesProcess = system.OwnsProcess()
+	return c.dispatch()
 }
 
 func newCommand(o *options, stdin io.Reader, stdout, stderr io.Writer) *command {

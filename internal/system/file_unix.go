@@ -4,7 +4,6 @@ package system
 
 import (
 	"runtime"
-	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -45,9 +44,9 @@ func (s *Stat) from(u *unix.Stat_t, err error) error {
 func (s *Stat) OfPath(path string, link bool) error {
 	var u unix.Stat_t
 	if link {
-		return s.from(&u, unix.Lstat(path, &u))
+		return s.from(&u, statPath(path, &u, unix.AT_SYMLINK_NOFOLLOW))
 	}
-	return s.from(&u, unix.Stat(path, &u))
+	return s.from(&u, statPath(path, &u, 0))
 }
 
 // OfFile reads the status of an open file.
@@ -55,9 +54,6 @@ func (s *Stat) OfFile(fd FD) error {
 	var u unix.Stat_t
 	return s.from(&u, unix.Fstat(fd, &u))
 }
-
-// Access checks what the user may do with a path.
-func Access(path string, what uint32) error { return syscall.Access(path, what) }
 
 // Lock takes or drops an advisory lock.
 func Lock(fd FD, shared, unlock, wait bool) error {

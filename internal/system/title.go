@@ -22,5 +22,8 @@ func ClaimTitle() {
 	commandLine = unsafe.Slice(start, size-1)
 }
 
+// OwnsProcess reports whether ClaimTitle has found that tusker is the program.
+func OwnsProcess() bool { return commandLine != nil }
+
 // SetTitle shows as much of a title as fits in the command line.
 func SetTitle(title string) { clear(commandLine[copy(commandLine, title):]) }

@@ -73,7 +73,7 @@ func (a *Array) TrySlot(key Value) *Value {
 		return nil
 	} else if key.tag == TagInt {
 		hash = hashInt(key.Int())
-	} else if hash = key.Str().hash; hash == 0 {
+	} else if hash = key.Str().hash; hash&stringHashBit == 0 {
 		return nil
 	}
 	for link := a.candidates(hash); link != 0; {

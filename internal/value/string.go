@@ -12,7 +12,7 @@ import (
 // String is the header of a PHP string; its bytes follow.
 type String struct {
 	rc   int32
-	hash uint32 // zero until computed
+	hash uint32 // zero or validUTF8 until computed
 	len  int
 	size int // of the whole block
 }
@@ -57,10 +57,26 @@ func (s *String) Truncate(n int) { s.len, s.hash = n, 0 }
 
 // Hash is the string's seeded hash. Its top bit is set.
 func (s *String) Hash() uint32 {
-	if s.hash == 0 {
+	if !s.hashed() {
 		s.setHash()
 	}
 	return s.hash
+}
+
+func (s *String) hashed() bool { return int32(s.hash) < 0 }
+
+const validUTF8 = 1
+
+// IsUTF8 gives what check says of the bytes. A string that has no hash remembers a yes.
+func (s *String) IsUTF8(check func(string) bool) bool {
+	if s.hash == validUTF8 {
+		return true
+	}
+	valid := check(s.View())
+	if valid && s.hash == 0 {
+		s.hash = validUTF8
+	}
+	return valid
 }
 
 // setHash stays out of line so that Hash is inlined.

@@ -1,10 +1,8 @@
 package vm
 
 import (
-	"fmt"
 	"math/bits"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
@@ -266,57 +264,56 @@ func (vm *VM) traceArguments(f *Frame) Value {
 
 // TraceString prints a backtrace, which the script may have altered.
 func (vm *VM) TraceString(trace *Array, withMain bool) string {
-	var out strings.Builder
-	n := 0
+	out, n := make([]byte, 0, 4096), int64(0)
 	for key, entry := range trace.All() {
 		if !entry.IsArray() {
 			vm.Raise(EWarning, "Expected array for frame %d", key.Int())
 			continue
 		}
-		fmt.Fprintf(&out, "#%d ", n)
-		vm.printTraceEntry(&out, entry.Arr())
+		out = vm.printTraceEntry(append(value.AppendInt(append(out, '#'), n), ' '), entry.Arr())
 		n++
 	}
 	if withMain {
-		fmt.Fprintf(&out, "#%d {main}", n)
+		out = append(value.AppendInt(append(out, '#'), n), " {main}"...)
 	}
-	return out.String()
+	return string(out)
 }
 
-func (vm *VM) printTraceEntry(out *strings.Builder, entry *Array) {
+func (vm *VM) printTraceEntry(out []byte, entry *Array) []byte {
 	switch file, line := entry.GetStr("file"), entry.GetStr("line"); {
 	case file.IsUndef():
-		out.WriteString("[internal function]: ")
+		out = append(out, "[internal function]: "...)
 	case !file.IsString():
 		vm.Raise(EWarning, "File name is not a string")
-		out.WriteString("[unknown file]: ")
+		out = append(out, "[unknown file]: "...)
 	default:
 		if !line.IsInt() && !line.IsUndef() {
 			vm.Raise(EWarning, "Line is not an int")
 			line = value.Int(0)
 		}
-		fmt.Fprintf(out, "%s(%d): ", file.View(), OptOf(line, Value.Int).Val)
+		out = append(append(out, file.View()...), '(')
+		out = append(value.AppendInt(out, OptOf(line, Value.Int).Val), "): "...)
 	}
 	for _, key := range [...]string{"class", "type", "function"} {
 		if v := entry.GetStr(key); v.IsString() {
-			out.WriteString(cString(v.View()))
+			out = append(out, cString(v.View())...)
 		} else if !v.IsUndef() {
 			vm.Raise(EWarning, "Value for %s is not a string", key)
-			out.WriteString("[unknown]")
+			out = append(out, "[unknown]"...)
 		}
 	}
-	out.WriteByte('(')
+	out = append(out, '(')
 	if args := entry.GetStr("args"); args.IsArray() {
 		limit, separator := int(vm.INIInt("zend.exception_string_param_max_len")), ""
 		for name, v := range args.Arr().All() {
-			if out.WriteString(separator); name.IsString() {
-				out.WriteString(name.View() + ": ")
+			if out = append(out, separator...); name.IsString() {
+				out = append(append(out, name.View()...), ": "...)
 			}
-			out.WriteString(vm.Abbreviate(v, limit))
+			out = append(out, vm.Abbreviate(v, limit)...)
 			separator = ", "
 		}
 	} else if !args.IsUndef() {
 		vm.Raise(EWarning, "args element is not an array")
 	}
-	out.WriteString(")\n")
+	return append(out, ")\n"...)
 }

@@ -74,6 +74,9 @@ func (vm *VM) Resolve(v Value) (c Callable, problem string) {
 
 // IsCallable is is_callable.
 func (vm *VM) IsCallable(v Value) bool {
+	if v = v.Deref(); v.IsString() && strings.IndexByte(v.View(), ':') < 0 { // with no reason to spell out
+		return vm.FindFunc(v.View()) != nil
+	}
 	_, problem := vm.Resolve(v)
 	return problem == ""
 }

@@ -104,13 +104,24 @@ func (vm *VM) UserConstants() iter.Seq[*Constant] {
 }
 
 // Define takes v and makes it a constant. If the name is in use it warns and gives nil.
-func (vm *VM) Define(name string, v Value) *Constant {
+func (vm *VM) Define(name *String, v Value) *Constant {
+	if name.Frozen() {
+		return vm.define(name.View(), v)
+	}
+	return vm.define(name.String(), v)
+}
+
+func (vm *VM) define(name string, v Value) *Constant {
 	if vm.FindConstant(name) != nil || name == "__COMPILER_HALT_OFFSET__" {
 		vm.Raise(EWarning, "Constant %s already defined, this will be an error in PHP 9", constantKey(name))
 		vm.Release(v)
 		return nil
 	}
-	c := &Constant{Name: strings.Clone(name), Value: v, File: vm.Position().File}
+	if n := len(vm.newConstants); n == cap(vm.newConstants) {
+		vm.newConstants = make([]Constant, 0, min(max(2*n, 4), 4096))
+	}
+	vm.newConstants = append(vm.newConstants, Constant{Name: name, Value: v, File: vm.Position().File})
+	c := &vm.newConstants[len(vm.newConstants)-1]
 	key := constantKey(c.Name)
 	vm.definitions++
 	if vm.constants.set(key, c); strings.Contains(key, `\`) {
@@ -122,7 +133,7 @@ func (vm *VM) Define(name string, v Value) *Constant {
 // UseConstant warns if c is deprecated, and reports whether it is.
 func (vm *VM) UseConstant(c *Constant) (deprecated bool) {
 	if c.Builtin != nil && c.Builtin.Deprecated != "" {
-		vm.Raise(EDeprecated, "Constant %s is deprecated %s", c.Name, c.Builtin.Deprecated)
+		vm.Report(Diagnostic{EDeprecated, "Constant " + c.Name + " is deprecated " + c.Builtin.Deprecated, vm.Position()})
 		return true
 	}
 	attributes := c.Attributes
@@ -172,7 +183,7 @@ func opFetchConst(vm *VM, f *Frame, in *instr) Status {
 
 func opDeclareConst(vm *VM, f *Frame, in *instr) Status {
 	decl := &f.Func().Decl.Unit.Constants[in.Ext]
-	if c := vm.Define(decl.Name, vm.take(f, in.A)); c != nil {
+	if c := vm.define(decl.Name, vm.take(f, in.A)); c != nil {
 		c.Attributes = decl.Attributes
 	}
 	return Next

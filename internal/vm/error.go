@@ -2,6 +2,7 @@ package vm
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
 )
@@ -41,7 +42,15 @@ type fatalError struct{}
 // Raise reports a diagnostic at the running code. The user's error handler may
 // run, and may leave an exception pending.
 func (vm *VM) Raise(level int64, format string, args ...any) {
-	vm.Report(Diagnostic{level, fmt.Sprintf(format, args...), vm.Position()})
+	vm.Report(Diagnostic{level, formatted(format, args), vm.Position()})
+}
+
+// formatted is fmt.Sprintf. Old code may raise thousands of deprecations a second.
+func formatted(format string, args []any) string {
+	if len(args) == 0 && strings.IndexByte(format, '%') < 0 {
+		return format
+	}
+	return fmt.Sprintf(format, args...)
 }
 
 // Warn, Notice and Deprecate are Raise with the running builtin's name in front: "f(): ...".
@@ -55,13 +64,15 @@ func (vm *VM) WarnAbout(subject, format string, args ...any) {
 }
 
 func (vm *VM) raiseIn(level int64, subject, format string, args ...any) {
-	origin := vm.ActiveName() + "(" + subject + ")"
-	if vm.errors.starting {
-		origin = "PHP Startup"
-	} else if vm.cur == nil {
-		origin = "PHP Request Shutdown"
+	text := formatted(format, args)
+	switch {
+	case vm.errors.starting:
+		text = "PHP Startup: " + text
+	case vm.cur == nil:
+		text = "PHP Request Shutdown: " + text
+	default:
+		text = vm.ActiveName() + "(" + subject + "): " + text
 	}
-	text := origin + ": " + fmt.Sprintf(format, args...)
 	if vm.INIBool("html_errors") {
 		text = escapeHTML(text)
 	}

@@ -34,7 +34,7 @@ func (vm *VM) record(d Diagnostic, trace *Array) {
 	repeated := e.last != nil && e.last.Message == d.Message && vm.INIBool("ignore_repeated_errors") &&
 		(e.last.Position == d.Position || vm.INIBool("ignore_repeated_source"))
 	vm.ClearLastError()
-	e.last, e.lastTrace = &d, trace
+	e.latest, e.last, e.lastTrace = d, &e.latest, trace
 	if d.Level&EFatal != 0 {
 		vm.life.status = 255
 		if vm.Config.OnFatal != nil {

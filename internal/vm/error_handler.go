@@ -20,10 +20,11 @@ type errorState struct {
 	onException      Value
 	savedOnException []Value
 
-	last      *Diagnostic
-	lastTrace *Array // of a fatal error
-	fatal     bool   // one has cut frames short
-	starting  bool   // the settings are being applied
+	latest    Diagnostic
+	last      *Diagnostic // latest, or nil
+	lastTrace *Array      // of a fatal error
+	fatal     bool        // one has cut frames short
+	starting  bool        // the settings are being applied
 }
 
 func handlerFrom(v Value) Value {
@@ -71,7 +72,7 @@ func (vm *VM) RestoreExceptionHandler() {
 	vm.Store(&vm.errors.onException, pop(&vm.errors.savedOnException))
 }
 
-// LastError gives the last diagnostic that no handler took, or nil, and lends its
+// LastError lends the last diagnostic that no handler took, or gives nil, and its
 // trace, which only a fatal error may have.
 func (vm *VM) LastError() (*Diagnostic, *Array) { return vm.errors.last, vm.errors.lastTrace }
 

@@ -502,7 +502,7 @@ func glue_debug_print_backtrace(m *vm.VM, f *vm.Frame) value.Value {
 }
 
 func glue_define(m *vm.VM, f *vm.Frame) value.Value {
-	r, err := define(m, f.Slot(0).View(), *f.Slot(1), f.Slot(2).IsTrue())
+	r, err := define(m, vm.OrNil[value.String](*f.Slot(0), value.TagString), *f.Slot(1), f.Slot(2).IsTrue())
 	return m.Finish(value.Bool(r), err)
 }
 

@@ -17,8 +17,8 @@ import (
 func zendVersion() string { return ZendVersion }
 
 //php:func define(string $constant_name, mixed $value, bool $case_insensitive = false): bool
-func define(m *vm.VM, name string, v value.Value, ignoreCase bool) (bool, error) {
-	if strings.Contains(name, "::") {
+func define(m *vm.VM, name *value.String, v value.Value, ignoreCase bool) (bool, error) {
+	if strings.Contains(name.View(), "::") {
 		return false, m.ValueError(1, "cannot be a class constant")
 	}
 	if ignoreCase {

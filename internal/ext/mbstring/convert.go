@@ -230,6 +230,9 @@ func checkEncoding(m *vm.VM, v value.Value, name vm.Opt[string]) (bool, error) {
 }
 
 func isValid(m *vm.VM, e encoding, v value.Value) bool {
+	if v.IsString() && e == charset.UTF8 {
+		return v.Str().IsUTF8(charset.ValidUTF8)
+	}
 	if !v.IsArray() {
 		return v.IsString() && e.Valid(v.View()) || !v.Is(value.TagString|value.TagObject|value.TagResource)
 	}

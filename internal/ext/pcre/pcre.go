@@ -148,7 +148,7 @@ func (st *state) checkUTF8(m *vm.VM, subject *value.String, start int) {
 	case start > 0 && start < len(text) && !utf8.RuneStart(text[start]):
 		st.lastError = PREG_BAD_UTF8_OFFSET_ERROR
 	case subject == st.valid[0] || subject == st.valid[1]:
-	case !charset.ValidUTF8(text):
+	case !subject.IsUTF8(charset.ValidUTF8):
 		if !charset.ValidUTF8(text[start:]) {
 			st.lastError = PREG_BAD_UTF8_ERROR
 		}

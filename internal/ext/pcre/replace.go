@@ -12,7 +12,7 @@ type replacer struct {
 	m           *vm.VM
 	patterns    value.Value // a string or an array
 	replacement value.Value // likewise, unless there is a callback
-	callback    *vm.Callable
+	callback    vm.Callable // if it has a Func
 	flags       int64
 	limit       uint64
 	onlyChanged bool
@@ -35,7 +35,7 @@ func filter(m *vm.VM, pattern, replacement, subject value.Value, limit int64, co
 
 //php:func preg_replace_callback(array|string $pattern, callable $callback, array|string $subject, int $limit = -1, &$count = null, int $flags = 0): array|string|null
 func replaceCallback(m *vm.VM, pattern value.Value, callback *vm.Callable, subject value.Value, limit int64, count *value.Ref, flags int64) (value.Value, error) {
-	r := replacer{m: m, patterns: pattern, callback: callback, flags: flags, limit: uint64(limit)}
+	r := replacer{m: m, patterns: pattern, callback: *callback, flags: flags, limit: uint64(limit)}
 	return r.run(subject, count)
 }
 
@@ -51,7 +51,7 @@ func replaceCallbackArray(m *vm.VM, patterns *value.Array, subject value.Value, 
 		} else if callback, problem := m.Resolve(v); problem != "" {
 			_ = m.ArgError("TypeError", 1, "must contain only valid callbacks")
 		} else {
-			r.patterns, r.callback = pattern, &callback
+			r.patterns, r.callback = pattern, callback
 			result = r.subjects(subject)
 		}
 		m.Release(v)
@@ -99,7 +99,7 @@ func (r *replacer) allPatterns(subject *value.String) *value.String {
 	m, before := r.m, r.count
 	if r.patterns.IsString() {
 		replacement := ""
-		if r.callback == nil {
+		if r.callback.Func == nil {
 			replacement = r.replacement.View()
 		}
 		subject = r.onePattern(r.patterns.Str(), replacement, subject)
@@ -169,7 +169,7 @@ func (r *replacer) rewrite(s *scan, replacement string) *value.String {
 		last, left = s.end, left-1
 		r.count++
 		switch {
-		case r.callback != nil:
+		case r.callback.Func != nil:
 			if !r.addCallbackResult(&b, s) {
 				b.Discard()
 				return nil
@@ -193,7 +193,7 @@ func (r *replacer) rewrite(s *scan, replacement string) *value.String {
 func (r *replacer) addCallbackResult(b *value.Builder, s *scan) bool {
 	m := r.m
 	groups := s.groups(r.flags)
-	result, err := m.Call(r.callback, groups.Value())
+	result, err := m.Call(&r.callback, groups.Value())
 	if m.ReleaseArray(groups); err != nil {
 		return false
 	}

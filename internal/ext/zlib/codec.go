@@ -14,6 +14,7 @@ import (
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/gzip"
 	rfc1950 "github.com/klauspost/compress/zlib"
+
 	"github.com/tusker-php/tusker/internal/ext/standard/stream"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
@@ -122,11 +123,11 @@ type source interface {
 	io.ByteScanner
 }
 
-func newReader(from source, encoding int64, dictionary []byte) (io.Reader, error) {
+func newReader(from source, encoding int64, dictionary []byte) (reader, error) {
 	if encoding == anyEncoding || encoding == anyWrapped {
 		first, err := from.ReadByte()
 		if err != nil {
-			return nil, err
+			return reader{}, err
 		}
 		switch _ = from.UnreadByte(); {
 		case first == 0x1f:
@@ -137,21 +138,39 @@ func newReader(from source, encoding int64, dictionary []byte) (io.Reader, error
 	}
 	switch encoding {
 	case ZLIB_ENCODING_DEFLATE:
-		return rfc1950.NewReaderDict(from, dictionary)
-	case ZLIB_ENCODING_GZIP:
-		r, err := gzip.NewReader(from)
-		if err == nil {
-			r.Multistream(false)
+		if r, ok := wrappedReaders.Get().(rfc1950.Resetter); ok {
+			return reader{r.(io.Reader), &wrappedReaders}, r.Reset(from, dictionary)
 		}
-		return r, err
+		r, err := rfc1950.NewReaderDict(from, dictionary)
+		return reader{r, &wrappedReaders}, err
+	case ZLIB_ENCODING_GZIP:
+		r := gzipReaders.Get().(*gzip.Reader)
+		err := r.Reset(from)
+		r.Multistream(false)
+		return reader{r, &gzipReaders}, err
 	}
-	return flate.NewReaderDict(from, dictionary), nil
+	r := rawReaders.Get()
+	return reader{r.(io.Reader), &rawReaders}, r.(flate.Resetter).Reset(from, dictionary)
 }
 
+// reader is a decompressor, which is large, and where it may go once it has read all.
+type reader struct {
+	io.Reader
+	pool *sync.Pool
+}
+
+var (
+	rawReaders     = sync.Pool{New: func() any { return flate.NewReader(nil) }}
+	gzipReaders    = sync.Pool{New: func() any { return new(gzip.Reader) }}
+	wrappedReaders sync.Pool
+	pieces         = sync.Pool{New: func() any { return new([8192]byte) }}
+)
+
 func drain(r io.Reader, use func(piece []byte) error) error {
-	buf := make([]byte, 8192)
+	buf := pieces.Get().(*[8192]byte)
+	defer pieces.Put(buf)
 	for {
-		n, err := r.Read(buf)
+		n, err := r.Read(buf[:])
 		if err := use(buf[:n]); err != nil {
 			return err
 		}

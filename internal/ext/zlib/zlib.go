@@ -100,6 +100,7 @@ func decode(m *vm.VM, data string, limit, encoding int64) (*value.String, error)
 		m.Warn("%s", describe(err))
 		return nil, nil
 	}
+	r.pool.Put(r.Reader)
 	return out.Finish(), nil
 }
 

@@ -107,7 +107,7 @@ func (e *Emitter) walkChain(a, hash lir.Operand, match func(bucket lir.Operand))
 
 func (e *Emitter) hashOf(s lir.Operand) lir.Operand {
 	hash := e.Load(stringHash(s))
-	e.Rarely(lir.Eq, hash, zero, func() { e.Move(hash, e.CallStub(e.Stubs.hash, s).Int()) })
+	e.Rarely(lir.Ge|lir.W32, hash, zero, func() { e.Move(hash, e.CallStub(e.Stubs.hash, s).Int()) })
 	return hash
 }
 

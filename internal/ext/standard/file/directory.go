@@ -261,7 +261,7 @@ func chroot(m *vm.VM, path vm.Path) bool {
 
 //php:func getcwd(): string|false
 func getcwd(m *vm.VM) *value.String {
-	if cwd := stream.Cwd(m); system.Access(cwd, system.Exists) == nil {
+	if cwd := stream.ExistingCwd(m); cwd != "" {
 		return m.NewString(cwd)
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
@@ -362,7 +363,7 @@ func (d *Decoder) value(to place) (ok bool) {
 	if kind != 'R' {
 		if n := len(d.places); n == cap(d.places) {
 			d.m.Reserve(4 * n * value.Size)
-			d.places = slices.Grow(d.places, max(n, 32))
+			d.growPlaces()
 		}
 		d.places = append(d.places, to)
 	}
@@ -492,4 +493,24 @@ func (d *Decoder) element(a *value.Array, key value.Value) place {
 		pos = a.PositionOf(d.m.NewSlot(a, key))
 	}
 	return place{holder: a.Value(), pos: int32(pos)}
+}
+
+// sparePlaces go from one request to the next.
+var sparePlaces sync.Pool
+
+func (d *Decoder) growPlaces() {
+	n := len(d.places)
+	if spare, _ := sparePlaces.Get().(*[]place); spare != nil && cap(*spare) > n {
+		d.places = append((*spare)[:0], d.places...)
+	} else {
+		d.places = slices.Grow(d.places, max(n, 32))
+	}
+}
+
+// Close implements the end of a request's state.
+func (r *request) Close(*vm.VM) {
+	if d := r.decoder; d != nil && r.decoding == nil && cap(d.own.places) > 0 {
+		sparePlaces.Put(new(d.own.places))
+		d.own.places = nil
+	}
 }

@@ -24,6 +24,9 @@ type Loader struct {
 
 	// LongLived lets include take a file as unchanged without looking, as OPcache does.
 	LongLived bool
+	// MovesProcess makes the working directory of its one VM that of the process, which
+	// spares the system a long path at each call.
+	MovesProcess bool
 
 	paths    pathCache
 	scripts  scriptCache

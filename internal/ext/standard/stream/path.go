@@ -14,20 +14,28 @@ import (
 	"github.com/tusker-php/tusker/internal/vm"
 )
 
-// Cwd is the script's working directory. Each VM has its own, so chdir does not
-// affect the process.
+// Cwd is the script's working directory. Each VM has its own; see Loader.MovesProcess.
 func Cwd(m *vm.VM) string {
 	if cwd := requests.Get(m).cwd; cwd != "" {
 		return cwd
 	}
-	cwd, _ := syscall.Getwd()
+	return ExistingCwd(m)
+}
+
+// ExistingCwd is Cwd, or "" if that has been removed.
+func ExistingCwd(m *vm.VM) (cwd string) {
+	if r := requests.Get(m); r.cwd == "" || r.cwdIsReal {
+		cwd, _ = syscall.Getwd()
+	} else if system.Access(r.cwd, system.Exists) == nil {
+		cwd = r.cwd
+	}
 	return cwd
 }
 
 // SetCwd makes a canonical path the script's working directory.
 func SetCwd(m *vm.VM, dir string) {
 	r := requests.Get(m)
-	r.cwd = strings.Clone(dir)
+	r.cwd, r.cwdIsReal = strings.Clone(dir), loaderOf(m).MovesProcess && syscall.Chdir(dir) == nil
 	r.clearStats()
 }
 
@@ -36,8 +44,8 @@ func Local(m *vm.VM, path string) string {
 	if path == "" || filepath.IsAbs(path) {
 		return path
 	}
-	if cwd := requests.Get(m).cwd; cwd != "" {
-		return cwd + "/" + path
+	if r := requests.Get(m); r.cwd != "" && !r.cwdIsReal {
+		return r.cwd + "/" + path
 	}
 	return path
 }

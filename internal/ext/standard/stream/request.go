@@ -2,7 +2,9 @@ package stream
 
 import (
 	"io"
+	"sync"
 
+	"github.com/tusker-php/tusker/internal/system"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -10,6 +12,7 @@ import (
 // request is the stream layer's state in one VM.
 type request struct {
 	cwd       string // "" until the script changes it
+	cwdIsReal bool   // it is the process's too
 	detectEOL bool
 	basedir   string
 	buffers   [][]byte
@@ -17,6 +20,7 @@ type request struct {
 	context   *Context
 	protocols []Protocol // nil until the script changes them
 	stats     [2]cachedStat
+	nextStat  system.Stat // where a wrapper puts one
 	outlook   outlook
 	input     io.SectionReader // the request body
 
@@ -39,6 +43,10 @@ func (r *request) Close(m *vm.VM) {
 		r.context = nil
 		m.Release(c.resource.Value())
 	}
+	for _, buf := range r.buffers {
+		spareBuffers.Put((*[bufferSize]byte)(buf[:bufferSize]))
+	}
+	r.buffers = nil
 }
 
 // EndRequest implements vm.RequestState.
@@ -52,8 +60,11 @@ func (r *request) buffer() []byte {
 		r.buffers = r.buffers[:n]
 		return buf
 	}
-	return make([]byte, 0, bufferSize)
+	return spareBuffers.Get().(*[bufferSize]byte)[:0]
 }
+
+// spareBuffers go from one request to the next.
+var spareBuffers = sync.Pool{New: func() any { return new([bufferSize]byte) }}
 
 func (r *request) recycle(buf []byte) {
 	if cap(buf) == bufferSize && len(r.buffers) < 8 {

@@ -280,10 +280,10 @@ func CachedStat(m *vm.VM, path string, flags int64) *system.Stat {
 	if entry.valid && string(entry.path) == path {
 		return &entry.stat
 	}
-	var st system.Stat
-	if !StatPath(m, path, flags|statCached, nil, &st) {
+	if !StatPath(m, path, flags|statCached, nil, &r.nextStat) {
 		return nil
 	}
+	st := r.nextStat
 	*entry = cachedStat{append(entry.path[:0], path...), true, st}
 	if flags&StatLink != 0 && !st.Is(system.KindLink) {
 		r.stats[0] = cachedStat{append(r.stats[0].path[:0], path...), true, st}
