@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"time"
 )
 
 // PHP values are outside Go's heap, so that stays small, and by default Go would
@@ -19,27 +20,45 @@ const (
 	// What a program allocates as it starts is mostly the compilers' scratch, and sets its peak.
 	startCollections = 12
 	startHeadroom    = 10 << 20
+
+	// A warm server makes little garbage, and can then afford to collect it sooner.
+	leastHeadroom = 4 << 20
+	// scanRate is the bytes a second that the collector scans at a few percent of one core.
+	scanRate = 40 << 20
 )
 
 // paceCollector lets Go's heap grow between collections by the headroom, or by its size
-// beyond codeHeap if that is more. Over the first ones it grows by less.
+// beyond codeHeap if that is more. Over the first ones, and while garbage comes slowly, it
+// grows by less.
 func paceCollector() {
 	if os.Getenv("GOGC") == "" {
-		setHeadroom(goMinimumHeap, 0)
+		pace{headroom: startHeadroom}.set(goMinimumHeap)
 	}
 }
 
-func setHeadroom(live uint64, collections int) {
-	live = max(live, goMinimumHeap)
-	headroom := uint64(collectorHeadroom)
-	if collections < startCollections {
-		headroom = startHeadroom
-	}
-	headroom = max(headroom, live-min(live, codeHeap))
-	debug.SetGCPercent(int(100 * headroom / live))
+type pace struct {
+	collections int
+	headroom    float64
+}
+
+func (p pace) set(live float64) {
+	debug.SetGCPercent(int(100 * p.headroom / live))
+	start := time.Now()
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
 		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(sample)
-		setHeadroom(sample[0].Value.Uint64(), collections+1)
+		live := max(float64(sample[0].Value.Uint64()), goMinimumHeap)
+		p.next(live, time.Since(start)).set(live)
 	}, struct{}{})
+}
+
+// next follows a collection that came so long after the one before.
+func (p pace) next(live float64, interval time.Duration) pace {
+	most := float64(collectorHeadroom)
+	if p.collections++; p.collections < startCollections {
+		most = startHeadroom
+	}
+	garbageRate := p.headroom / interval.Seconds()
+	p.headroom = min(max(garbageRate*live/scanRate, leastHeadroom, live/16), max(most, live-codeHeap))
+	return p
 }

@@ -1,4 +1,5 @@
-// Package bigdigits reads long numerals in less than quadratic time, which math/big does not.
+// Package bigdigits converts numerals where math/big is slow: it reads long ones in less
+// than quadratic time, and short ones with little overhead.
 package bigdigits
 
 import "math/big"

@@ -100,7 +100,7 @@ func scan(dir string) (*extension, error) {
 	return x, nil
 }
 
-var traitNames = map[string]string{"pure": "vm.Pure", "preferref": "vm.PrefersRef", "named": "vm.TakesNames", "untraced": "vm.Untraced", "keepsthis": "vm.KeepsThis", "owndefaults": "vm.OwnDefaults", "unchecked": "vm.Unchecked", "counts": "vm.SeesCounts", "quiet": "vm.Quiet"}
+var traitNames = map[string]string{"pure": "vm.Pure", "preferref": "vm.PrefersRef", "named": "vm.TakesNames", "untraced": "vm.Untraced", "keepsthis": "vm.KeepsThis", "owndefaults": "vm.OwnDefaults", "unchecked": "vm.Unchecked", "counts": "vm.SeesCounts", "quiet": "vm.Quiet", "remembers": "vm.Remembers"}
 
 func (x *extension) declare(file *ast.File, list []directive, owner ast.Decl, where token.Position) (err error) {
 	var traits []string

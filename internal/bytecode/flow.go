@@ -112,11 +112,30 @@ func (f *Function) liveTemps() []*LiveTemp {
 	f.liveOnce.Do(func() {
 		before, _ := f.traceTemps(false)
 		f.live = make([]*LiveTemp, 0, 2*len(before))
+		kept := liveSet{}
 		for pc, live := range before {
-			f.live = append(f.live, live, f.consume(live, &f.Code()[pc]))
+			f.live = append(f.live, kept.share(live), kept.share(f.consume(live, &f.Code()[pc])))
 		}
 	})
 	return f.live
+}
+
+// liveSet has each list once, under its own head and under those of the equal lists that were met.
+type liveSet map[LiveTemp]*LiveTemp
+
+func (s liveSet) share(l *LiveTemp) *LiveTemp {
+	if l == nil {
+		return nil
+	}
+	kept := s[*l]
+	if kept == nil {
+		head := LiveTemp{l.Slot, l.Header, s.share(l.Next)}
+		if kept = s[head]; kept == nil {
+			kept = new(head)
+		}
+		s[head], s[*l] = kept, kept
+	}
+	return kept
 }
 
 func (f *Function) consume(live *LiveTemp, in *Instr) *LiveTemp {

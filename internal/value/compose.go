@@ -7,6 +7,13 @@ func (h *Heap) Fill(template *Array, values []Value) *Array {
 		return h.NewList(values...)
 	}
 	a, pos := h.Dup(template), 0
+	if a.holes == 0 {
+		buckets := a.buckets()[:len(values)]
+		for i, v := range values {
+			buckets[i].val = v
+		}
+		return a
+	}
 	for _, v := range values {
 		pos = a.Seek(pos)
 		*a.SlotAt(pos) = v

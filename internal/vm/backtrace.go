@@ -264,7 +264,15 @@ func (vm *VM) traceArguments(f *Frame) Value {
 
 // TraceString prints a backtrace, which the script may have altered.
 func (vm *VM) TraceString(trace *Array, withMain bool) string {
-	out, n := make([]byte, 0, 4096), int64(0)
+	s := vm.TraceText(trace, withMain)
+	defer vm.ReleaseString(s)
+	return s.String()
+}
+
+// TraceText is TraceString in the VM's heap.
+func (vm *VM) TraceText(trace *Array, withMain bool) *String {
+	out, n := vm.errors.scratch[:0], int64(0)
+	vm.errors.scratch = nil // a warning may lead here again
 	for key, entry := range trace.All() {
 		if !entry.IsArray() {
 			vm.Raise(EWarning, "Expected array for frame %d", key.Int())
@@ -276,7 +284,10 @@ func (vm *VM) TraceString(trace *Array, withMain bool) string {
 	if withMain {
 		out = append(value.AppendInt(append(out, '#'), n), " {main}"...)
 	}
-	return string(out)
+	if cap(out) <= 64<<10 {
+		vm.errors.scratch = out
+	}
+	return vm.NewString(value.ViewBytes(out))
 }
 
 func (vm *VM) printTraceEntry(out []byte, entry *Array) []byte {

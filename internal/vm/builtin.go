@@ -59,6 +59,7 @@ const (
 	// Quiet: given only its required arguments, of the declared types and neither objects
 	// nor resources, it raises nothing, runs no PHP code and changes nothing.
 	Quiet
+	Remembers // it calls VM.Remember
 )
 
 // BuiltinClass is a class, interface or enum of an extension.

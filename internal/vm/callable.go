@@ -110,7 +110,7 @@ func (vm *VM) CallableName(v Value) string {
 func objectCallable(o *Object, c *Callable) bool {
 	switch class := ClassOf(o); {
 	case class.Handlers == &ClosureHandlers:
-		*c = ClosureTarget(o)
+		c.bindClosure(o)
 	case class.Invoke != nil:
 		*c = Callable{}
 		c.bindMethod(o, class.Invoke)

@@ -2,6 +2,7 @@ package vm
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
@@ -196,3 +197,14 @@ func (vm *VM) checkSlot(c *Check, slot *Value, strict bool, called *Class) bool 
 	}
 	return vm.Coerce(c, &r.Val, strict, called)
 }
+
+// OldTypeNames has gettype's words, by the bit of the tag.
+var OldTypeNames = func() (names [32]*value.String) {
+	for tag, name := range map[value.Tag]string{
+		value.TagNull: "NULL", value.TagFalse: "boolean", value.TagTrue: "boolean", value.TagInt: "integer", value.TagFloat: "double",
+		value.TagString: "string", value.TagArray: "array", value.TagObject: "object", value.TagResource: "resource",
+	} {
+		names[bits.TrailingZeros32(uint32(tag))] = value.Intern(name)
+	}
+	return names
+}()

@@ -16,16 +16,21 @@ const (
 var ClosureHandlers Handlers
 
 // ClosureTarget gives what calling a closure calls.
-func ClosureTarget(o *Object) Callable {
+func ClosureTarget(o *Object) (c Callable) {
+	c.bindClosure(o)
+	return c
+}
+
+// bindClosure goes field by field: copying a record that was just built would stall on its stores.
+func (c *Callable) bindClosure(o *Object) {
 	this := receiver(o.Slot(ClosureThis).Bits())
-	c := Callable{Func: value.Pointee[Func](*o.Slot(ClosureFunc)), This: this.object(), Closure: o}
+	c.Func, c.This, c.Class, c.Closure, c.lent, c.magicName = value.Pointee[Func](*o.Slot(ClosureFunc)), this.object(), nil, o, false, ""
 	if c.This == nil {
 		c.Class = this.class()
 	}
 	if c.Func.IsTrampoline() {
 		c.magicName = o.Slot(ClosureCaptures).Str().String()
 	}
-	return c
 }
 
 // ClosureClass is the class Closure.

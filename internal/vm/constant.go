@@ -18,6 +18,8 @@ type Constant struct {
 	Attributes []bytecode.Attribute
 	Builtin    *BuiltinConst
 	Extension  *Extension
+
+	deprecation string // of a builtin one
 }
 
 // constantKey folds the namespace, which alone is case-insensitive.
@@ -81,6 +83,9 @@ func (vm *VM) FindConstant(name string) *Constant {
 		return nil
 	}
 	c := &Constant{Name: builtin.Name, Value: builtin.fixed(), Builtin: builtin, Extension: x}
+	if builtin.Deprecated != "" {
+		c.deprecation = "Constant " + c.Name + " is deprecated " + builtin.Deprecated
+	}
 	if builtin.Get == nil {
 		shared.Set(name, *c, math.MaxInt)
 		return c
@@ -90,6 +95,12 @@ func (vm *VM) FindConstant(name string) *Constant {
 	}
 	vm.constants.set(constantKey(c.Name), c)
 	return c
+}
+
+// IsSteady reports whether FindConstant, which gave c, will do so until a constant is defined.
+func (vm *VM) IsSteady(name string, c *Constant) bool {
+	name = trimRoot(name)
+	return name != "__COMPILER_HALT_OFFSET__" && (c != nil || !vm.Engine.HasBuiltinConst(name))
 }
 
 // UserConstants yields the constants that the script has defined.
@@ -124,6 +135,7 @@ func (vm *VM) define(name string, v Value) *Constant {
 	c := &vm.newConstants[len(vm.newConstants)-1]
 	key := constantKey(c.Name)
 	vm.definitions++
+	vm.forgetAnswers()
 	if vm.constants.set(key, c); strings.Contains(key, `\`) {
 		vm.shadow(vm.Engine.names[constNames].Find(key))
 	}
@@ -132,8 +144,8 @@ func (vm *VM) define(name string, v Value) *Constant {
 
 // UseConstant warns if c is deprecated, and reports whether it is.
 func (vm *VM) UseConstant(c *Constant) (deprecated bool) {
-	if c.Builtin != nil && c.Builtin.Deprecated != "" {
-		vm.Report(Diagnostic{EDeprecated, "Constant " + c.Name + " is deprecated " + c.Builtin.Deprecated, vm.Position()})
+	if c.deprecation != "" {
+		vm.Report(Diagnostic{EDeprecated, c.deprecation, vm.Position()})
 		return true
 	}
 	attributes := c.Attributes

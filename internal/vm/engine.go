@@ -4,6 +4,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unsafe"
 
 	"github.com/tusker-php/tusker/internal/value"
 )
@@ -52,14 +53,17 @@ type Engine struct {
 // that starts as zero.
 type Slot int32
 
-const slotBytes = 64 << 20
+const (
+	slotBytes = 64 << 20
+	firstSlot = Answers + Slot(unsafe.Sizeof(answerTable{})) // zero stays unused
+)
 
 func (e *Engine) newSlot(bytes int) Slot {
-	end := e.nextSlot.Add(int32(bytes))
-	if end > slotBytes-value.Size {
+	end := firstSlot + Slot(e.nextSlot.Add(int32(bytes)))
+	if end > slotBytes {
 		panic("tusker: too many declarations for one engine")
 	}
-	return Slot(end) - Slot(bytes) + value.Size // zero stays unused
+	return end - Slot(bytes)
 }
 
 func (vm *VM) word(s Slot) *uintptr { return value.At[uintptr](vm.slots + uintptr(s)) }

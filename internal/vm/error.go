@@ -71,12 +71,26 @@ func (vm *VM) raiseIn(level int64, subject, format string, args ...any) {
 	case vm.cur == nil:
 		text = "PHP Request Shutdown: " + text
 	default:
-		text = vm.ActiveName() + "(" + subject + "): " + text
+		text = vm.errors.lastMessage.join(vm.ActiveName(), subject, text)
 	}
 	if vm.INIBool("html_errors") {
 		text = escapeHTML(text)
 	}
 	vm.Report(Diagnostic{level, text, vm.Position()})
+}
+
+// builtinMessage spares a message that comes again and again its allocation.
+type builtinMessage struct{ function, problem, text string }
+
+func (m *builtinMessage) join(function, subject, problem string) string {
+	if subject != "" {
+		return function + "(" + subject + "): " + problem
+	}
+	if function != m.function || problem != m.problem {
+		m.text = function + "(): " + problem
+		m.function, m.problem = m.text[:len(function)], m.text[len(m.text)-len(problem):]
+	}
+	return m.text
 }
 
 // ActiveName is the name of the running function, or of the running kind of include.

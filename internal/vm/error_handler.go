@@ -20,6 +20,9 @@ type errorState struct {
 	onException      Value
 	savedOnException []Value
 
+	scratch     []byte
+	lastMessage builtinMessage
+
 	latest    Diagnostic
 	last      *Diagnostic // latest, or nil
 	lastTrace *Array      // of a fatal error

@@ -93,7 +93,15 @@ func (f *Frame) Extra() *Array {
 }
 
 // Instr is the instruction that a PHP function's frame is at.
-func (f *Frame) Instr() *bytecode.Instr { return &f.Func().Decl.Code()[f.PC] }
+func (f *Frame) Instr() *bytecode.Instr {
+	if fn := f.Func(); fn.prepared.Load() {
+		return &fn.Code[f.PC]
+	}
+	return f.firstInstr()
+}
+
+// firstInstr serves the frames of errors about a call that has not begun.
+func (f *Frame) firstInstr() *bytecode.Instr { return &f.Func().Decl.Code()[f.PC] }
 
 // end is the address above which a nested call may build its frame.
 func (f *Frame) end() uintptr {

@@ -38,6 +38,7 @@ type Func struct {
 	ForeignThis bool
 
 	Builtin   *Builtin
+	Question  uint64     // nonzero if the builtin Remembers
 	Extension *Extension // of a builtin or of a builtin class's abstract method
 	Tentative bool       // the return type is only tentative
 
@@ -111,7 +112,9 @@ func (e *Engine) buildFunc(decl *bytecode.Function, scope *Class, impl *Builtin)
 	}
 	fn.Special = fn.Announced() || fn.IsTrampoline()
 	if impl != nil {
-		fn.bindDefaults()
+		if fn.bindDefaults(); impl.Traits&Remembers != 0 {
+			fn.Question = questionOf(impl)
+		}
 		fn.FrameBytes = FrameHeader + fn.NumParams*value.Size
 	}
 	return fn

@@ -127,6 +127,7 @@ func (vm *VM) SetINI(name, text string) bool {
 	}
 	vm.settings.set(s.Name, text)
 	vm.settingChanges++
+	vm.forgetAnswers()
 	return true
 }
 

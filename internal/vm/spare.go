@@ -71,7 +71,7 @@ func (vm *VM) leaveMemory() bool {
 	if e.Spares == 0 || !vm.life.ended || vm.life.crashed {
 		return false
 	}
-	clear(heap.Bytes(vm.slots, min(int(e.nextSlot.Load())+16, slotBytes)))
+	clear(heap.Bytes(vm.slots, min(int(firstSlot)+int(e.nextSlot.Load()), slotBytes)))
 	vm.dropNextStack(stack)
 	vm.useStack(stack) // records where its native stack stands
 	room := vm.declared.emptied()

@@ -78,8 +78,12 @@ func (vm *VM) SetGlobal(name string, v Value) {
 // CopySymbols gives the defined variables as an array.
 func (vm *VM) CopySymbols(symbols *Array) *Array {
 	a := vm.NewMap(symbols.Len())
-	for name, entry := range symbols.Entries() {
-		if v := *entryTarget(entry); !v.IsUndef() {
+	for pos := symbols.Seek(0); pos < symbols.End(); pos = symbols.Seek(pos + 1) {
+		switch name, v := symbols.KeyAt(pos), *entryTarget(symbols.SlotAt(pos)); {
+		case v.IsUndef():
+		case name.IsPlainKey():
+			vm.AddFrom(a, symbols, pos, v.Copy())
+		default:
 			vm.Set(a, name.Str().Key(), v.Copy())
 		}
 	}

@@ -66,6 +66,7 @@ type VM struct {
 	presets       presetVersion // those that it started with
 	dialect       dialectCache
 	definitions   int64 // counts the script's constants
+	answerEpoch   uint32
 	globals       *Array
 	ownedBlocks   []*Array
 	autoload      autoloadState

@@ -4,8 +4,6 @@
 package bcmath
 
 import (
-	"strings"
-
 	"math"
 	"slices"
 	"strconv"
@@ -36,10 +34,13 @@ type number struct {
 }
 
 func (n number) text(m *vm.VM) *value.String {
-	if m.Reserve(n.scale); n.Digits() >= longDigits {
-		return m.NewString(value.ViewBytes(vm.Compute(m, func() []byte { return n.Append(nil, n.scale) })))
+	digits := n.Digits()
+	if digits+n.scale < 60 {
+		return m.NewString(value.ViewBytes(n.Append(make([]byte, 0, 64), n.scale)))
 	}
-	return m.NewString(value.ViewBytes(n.Append(make([]byte, 0, 64), n.scale)))
+	s := m.AllocString(digits + n.scale + 2*len("0000000000000000")) // Append writes whole limbs
+	s.Truncate(len(n.Append(s.Bytes()[:0], n.scale)))
+	return s
 }
 
 func (n number) cut(scale int) number { return number{n.Truncate(scale), scale} }
@@ -53,13 +54,7 @@ func scaleArg(m *vm.VM, position int, scale vm.Opt[int64]) error {
 }
 
 func parseArg(m *vm.VM, position int, text string) (number, error) {
-	var n number
-	if len(text) < longDigits {
-		n = parse(text)
-	} else {
-		own := strings.Clone(text)
-		n = vm.Compute(m, func() number { return parse(own) })
-	}
+	n := parse(text)
 	if n.scale < 0 {
 		return number{}, m.ValueError(position, "is not well-formed")
 	}
@@ -93,11 +88,13 @@ func result(m *vm.VM, n number, err error) (*value.String, error) {
 }
 
 func apply(m *vm.VM, op operation, a, b string, scale vm.Opt[int64]) (*value.String, error) {
-	n, err := operands(m, &scale, a, b)
-	if err != nil {
-		return nil, err
+	x, y := parse(a), parse(b)
+	if x.scale < 0 || y.scale < 0 || !scale.Set || uint64(scale.Val) > maxScale {
+		if _, err := operands(m, &scale, a, b); err != nil {
+			return nil, err
+		}
 	}
-	r, err := op(m, n[0], n[1], scale)
+	r, err := op(m, x, y, scale)
 	return result(m, r, err)
 }
 

@@ -12,21 +12,21 @@ var Extension = vm.Extension{
 	Name: "Core",
 	Funcs: []vm.Builtin{
 		{Name: "class_alias", Source: "function class_alias(string $class, string $alias, bool $autoload = true): bool {}", Impl: glue_class_alias},
-		{Name: "class_exists", Source: "function class_exists(string $class, bool $autoload = true): bool {}", Impl: glue_class_exists},
+		{Name: "class_exists", Source: "function class_exists(string $class, bool $autoload = true): bool {}", Impl: glue_class_exists, Traits: vm.Remembers},
 		{Name: "clone", Source: "function clone(object $object, array $withProperties = []): object {}", Impl: glue_clone},
 		{Name: "debug_backtrace", Source: "function debug_backtrace(int $options = DEBUG_BACKTRACE_PROVIDE_OBJECT, int $limit = 0): array {}", Impl: glue_debug_backtrace},
 		{Name: "debug_print_backtrace", Source: "function debug_print_backtrace(int $options = 0, int $limit = 0): void {}", Impl: glue_debug_print_backtrace},
 		{Name: "define", Source: "function define(string $constant_name, mixed $value, bool $case_insensitive = false): bool {}", Impl: glue_define},
-		{Name: "defined", Source: "function defined(string $constant_name): bool {}", Impl: glue_defined},
+		{Name: "defined", Source: "function defined(string $constant_name): bool {}", Impl: glue_defined, Traits: vm.Remembers},
 		{Name: "die", Source: "function die(string|int $status = 0): never {}", Impl: glue_die},
-		{Name: "enum_exists", Source: "function enum_exists(string $enum, bool $autoload = true): bool {}", Impl: glue_enum_exists},
+		{Name: "enum_exists", Source: "function enum_exists(string $enum, bool $autoload = true): bool {}", Impl: glue_enum_exists, Traits: vm.Remembers},
 		{Name: "error_reporting", Source: "function error_reporting(?int $error_level = null): int {}", Impl: glue_error_reporting},
 		{Name: "exit", Source: "function exit(string|int $status = 0): never {}", Impl: glue_die},
 		{Name: "extension_loaded", Source: "function extension_loaded(string $extension): bool {}", Impl: glue_extension_loaded},
 		{Name: "func_get_arg", Source: "function func_get_arg(int $position): mixed {}", Impl: glue_func_get_arg},
 		{Name: "func_get_args", Source: "function func_get_args(): array {}", Impl: glue_func_get_args},
 		{Name: "func_num_args", Source: "function func_num_args(): int {}", Impl: glue_func_num_args, Returns: "length"},
-		{Name: "function_exists", Source: "function function_exists(string $function): bool {}", Impl: glue_function_exists},
+		{Name: "function_exists", Source: "function function_exists(string $function): bool {}", Impl: glue_function_exists, Traits: vm.Remembers},
 		{Name: "gc_collect_cycles", Source: "function gc_collect_cycles(): int {}", Impl: glue_gc_collect_cycles},
 		{Name: "gc_disable", Source: "function gc_disable(): void {}", Impl: glue_gc_disable},
 		{Name: "gc_enable", Source: "function gc_enable(): void {}", Impl: glue_gc_enable},
@@ -50,16 +50,16 @@ var Extension = vm.Extension{
 		{Name: "get_loaded_extensions", Source: "function get_loaded_extensions(bool $zend_extensions = false): array {}", Impl: glue_get_loaded_extensions},
 		{Name: "get_mangled_object_vars", Source: "function get_mangled_object_vars(object $object): array {}", Impl: glue_get_mangled_object_vars},
 		{Name: "get_object_vars", Source: "function get_object_vars(object $object): array {}", Impl: glue_get_object_vars},
-		{Name: "get_parent_class", Source: "function get_parent_class(object|string $object_or_class = UNKNOWN): string|false {}", Impl: glue_get_parent_class, Traits: vm.Unchecked},
+		{Name: "get_parent_class", Source: "function get_parent_class(object|string $object_or_class = UNKNOWN): string|false {}", Impl: glue_get_parent_class, Traits: vm.Remembers | vm.Unchecked},
 		{Name: "get_required_files", Source: "function get_required_files(): array {}", Impl: glue_get_included_files},
 		{Name: "get_resource_id", Source: "function get_resource_id($resource): int {}", Impl: glue_get_resource_id},
 		{Name: "get_resource_type", Source: "function get_resource_type($resource): string {}", Impl: glue_get_resource_type},
 		{Name: "get_resources", Source: "function get_resources(?string $type = null): array {}", Impl: glue_get_resources},
-		{Name: "interface_exists", Source: "function interface_exists(string $interface, bool $autoload = true): bool {}", Impl: glue_interface_exists},
-		{Name: "is_a", Source: "function is_a(mixed $object_or_class, string $class, bool $allow_string = false): bool {}", Impl: glue_is_a},
-		{Name: "is_subclass_of", Source: "function is_subclass_of(mixed $object_or_class, string $class, bool $allow_string = true): bool {}", Impl: glue_is_subclass_of},
-		{Name: "method_exists", Source: "function method_exists($object_or_class, string $method): bool {}", Impl: glue_method_exists},
-		{Name: "property_exists", Source: "function property_exists($object_or_class, string $property): bool {}", Impl: glue_property_exists},
+		{Name: "interface_exists", Source: "function interface_exists(string $interface, bool $autoload = true): bool {}", Impl: glue_interface_exists, Traits: vm.Remembers},
+		{Name: "is_a", Source: "function is_a(mixed $object_or_class, string $class, bool $allow_string = false): bool {}", Impl: glue_is_a, Traits: vm.Remembers},
+		{Name: "is_subclass_of", Source: "function is_subclass_of(mixed $object_or_class, string $class, bool $allow_string = true): bool {}", Impl: glue_is_subclass_of, Traits: vm.Remembers},
+		{Name: "method_exists", Source: "function method_exists($object_or_class, string $method): bool {}", Impl: glue_method_exists, Traits: vm.Remembers},
+		{Name: "property_exists", Source: "function property_exists($object_or_class, string $property): bool {}", Impl: glue_property_exists, Traits: vm.Remembers},
 		{Name: "restore_error_handler", Source: "function restore_error_handler(): true {}", Impl: glue_restore_error_handler},
 		{Name: "restore_exception_handler", Source: "function restore_exception_handler(): true {}", Impl: glue_restore_exception_handler},
 		{Name: "set_error_handler", Source: "function set_error_handler(?callable $callback, int $error_levels = E_ALL) {}", Impl: glue_set_error_handler},
@@ -69,7 +69,7 @@ var Extension = vm.Extension{
 		{Name: "strlen", Source: "function strlen(string $string): int {}", Impl: glue_strlen, Traits: vm.Pure | vm.Quiet, Returns: "length($string)"},
 		{Name: "strncasecmp", Source: "function strncasecmp(string $string1, string $string2, int $length): int {}", Impl: glue_strncasecmp, Traits: vm.Pure, Returns: "int<-255, 255>"},
 		{Name: "strncmp", Source: "function strncmp(string $string1, string $string2, int $length): int {}", Impl: glue_strncmp, Traits: vm.Pure, Returns: "int<-255, 255>"},
-		{Name: "trait_exists", Source: "function trait_exists(string $trait, bool $autoload = true): bool {}", Impl: glue_trait_exists},
+		{Name: "trait_exists", Source: "function trait_exists(string $trait, bool $autoload = true): bool {}", Impl: glue_trait_exists, Traits: vm.Remembers},
 		{Name: "trigger_error", Source: "function trigger_error(string $message, int $error_level = E_USER_NOTICE): true {}", Impl: glue_trigger_error},
 		{Name: "user_error", Source: "function user_error(string $message, int $error_level = E_USER_NOTICE): true {}", Impl: glue_trigger_error},
 		{Name: "zend_version", Source: "function zend_version(): string {}", Impl: glue_zend_version},
@@ -873,7 +873,7 @@ func glue_Error_getPrevious(m *vm.VM, f *vm.Frame) value.Value {
 
 func glue_Error_getTraceAsString(m *vm.VM, f *vm.Frame) value.Value {
 	r := throwableTraceString(m, f.This())
-	return m.Str(r)
+	return vm.OrElse(r, value.TagString, value.Null)
 }
 
 func glue_Error___toString(m *vm.VM, f *vm.Frame) value.Value {

@@ -55,6 +55,7 @@ func classArgument(m *vm.VM, v value.Value) (*vm.Class, error) {
 }
 
 //php:func get_parent_class(object|string $object_or_class = UNKNOWN): string|false
+//php:remembers
 //php:unchecked
 func getParentClass(m *vm.VM, subject value.Value) (name *value.String, err error) {
 	c := m.Scope()
@@ -63,9 +64,14 @@ func getParentClass(m *vm.VM, subject value.Value) (name *value.String, err erro
 	} else {
 		c, err = classArgument(m, subject)
 	}
-	if c == nil || c.Parent == nil {
+	switch {
+	case c == nil:
 		return nil, err
+	case c.Parent == nil:
+		m.Settled(false)
+		return nil, nil
 	}
+	m.Remember(c.Parent.Name.Value())
 	return c.Parent.Name, nil
 }
 
@@ -83,15 +89,17 @@ func relatives(m *vm.VM, subject value.Value, name string, allowString bool) (c,
 }
 
 //php:func is_subclass_of(mixed $object_or_class, string $class, bool $allow_string = true): bool
+//php:remembers
 func isSubclassOf(m *vm.VM, subject value.Value, name string, allowString bool) bool {
 	c, other := relatives(m, subject, name, allowString)
-	return c != other && c.Extends(other)
+	return c != nil && m.Settled(c != other && c.Extends(other))
 }
 
 //php:func is_a(mixed $object_or_class, string $class, bool $allow_string = false): bool
+//php:remembers
 func isA(m *vm.VM, subject value.Value, name string, allowString bool) bool {
 	c, other := relatives(m, subject, name, allowString)
-	return c != nil && c.Extends(other)
+	return c != nil && m.Settled(c.Extends(other))
 }
 
 //php:func get_class_vars(string $class): array
@@ -152,28 +160,33 @@ func memberOwner(m *vm.VM, subject value.Value) (*vm.Class, error) {
 }
 
 //php:func method_exists($object_or_class, string $method): bool
+//php:remembers
 func methodExists(m *vm.VM, subject value.Value, name string) (bool, error) {
 	c, err := memberOwner(m, subject)
 	if c == nil {
 		return false, err
 	}
 	if method := c.Method(name); method != nil {
-		return subject.IsObject() || !method.Is(bytecode.Private) || method.Scope == c, nil
+		return m.Settled(subject.IsObject() || !method.Is(bytecode.Private) || method.Scope == c), nil
 	}
 	if c.Handlers == &vm.ClosureHandlers {
 		return vm.EqualFold(name, "__invoke"), nil
 	}
-	return subject.IsObject() && c.Handlers.Method != nil && c.Handlers.Method(m, subject.Obj(), name, new(vm.Callable)), nil
+	if !subject.IsObject() || c.Handlers.Method == nil {
+		return m.Settled(false), nil
+	}
+	return c.Handlers.Method(m, subject.Obj(), name, new(vm.Callable)), nil
 }
 
 //php:func property_exists($object_or_class, string $property): bool
+//php:remembers
 func propertyExists(m *vm.VM, subject value.Value, name *value.String) (bool, error) {
 	c, err := memberOwner(m, subject)
 	if c == nil {
 		return false, err
 	}
 	if p := c.Property(name.View()); p != nil && (!p.Is(bytecode.Private) || p.Class == c) {
-		return true, nil
+		return m.Settled(true), nil
 	}
 	return subject.IsObject() && m.HasProperty(subject.Obj(), name, m.Scope(), vm.PropExists), nil
 }
@@ -185,28 +198,36 @@ func lookUp(m *vm.VM, name string, autoload bool) *vm.Class {
 	return m.FindClass(name)
 }
 
+func exists(m *vm.VM, c *vm.Class, kinds ...bytecode.ClassKind) bool {
+	return c != nil && m.Settled(hasKind(c, kinds...))
+}
+
 func hasKind(c *vm.Class, kinds ...bytecode.ClassKind) bool {
 	return c != nil && slices.Contains(kinds, c.Kind)
 }
 
 //php:func class_exists(string $class, bool $autoload = true): bool
+//php:remembers
 func classExists(m *vm.VM, name string, autoload bool) bool {
-	return hasKind(lookUp(m, name, autoload), bytecode.KindClass, bytecode.KindEnum)
+	return exists(m, lookUp(m, name, autoload), bytecode.KindClass, bytecode.KindEnum)
 }
 
 //php:func interface_exists(string $interface, bool $autoload = true): bool
+//php:remembers
 func interfaceExists(m *vm.VM, name string, autoload bool) bool {
-	return hasKind(lookUp(m, name, autoload), bytecode.KindInterface)
+	return exists(m, lookUp(m, name, autoload), bytecode.KindInterface)
 }
 
 //php:func trait_exists(string $trait, bool $autoload = true): bool
+//php:remembers
 func traitExists(m *vm.VM, name string, autoload bool) bool {
-	return hasKind(lookUp(m, name, autoload), bytecode.KindTrait)
+	return exists(m, lookUp(m, name, autoload), bytecode.KindTrait)
 }
 
 //php:func enum_exists(string $enum, bool $autoload = true): bool
+//php:remembers
 func enumExists(m *vm.VM, name string, autoload bool) bool {
-	return hasKind(lookUp(m, name, autoload), bytecode.KindEnum)
+	return exists(m, lookUp(m, name, autoload), bytecode.KindEnum)
 }
 
 var reservedNames = [...]string{

@@ -57,10 +57,15 @@ func withoutReferences(m *vm.VM, v value.Value) (value.Value, error) {
 }
 
 //php:func defined(string $constant_name): bool
+//php:remembers
 func defined(m *vm.VM, name string) (bool, error) {
 	at := bytescan.LastIndex(name, "::")
 	if at < 0 {
-		return m.FindConstant(name) != nil, nil
+		c := m.FindConstant(name)
+		if m.IsSteady(name, c) {
+			m.Settled(c != nil)
+		}
+		return c != nil, nil
 	}
 	var class *vm.Class
 	if word := vm.Lower(name[:at]); word == "self" || word == "parent" || word == "static" {

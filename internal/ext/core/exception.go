@@ -163,13 +163,13 @@ func throwablePrevious(m *vm.VM, this *value.Object) value.Value {
 
 //php:method Exception final public function getTraceAsString(): string
 //php:method Error final public function getTraceAsString(): string
-func throwableTraceString(m *vm.VM, this *value.Object) string {
+func throwableTraceString(m *vm.VM, this *value.Object) *value.String {
 	trace := throwableTrace(m, this)
 	defer m.Release(trace)
 	if !trace.IsArray() {
-		return ""
+		return value.EmptyString()
 	}
-	return m.TraceString(trace.Arr(), true)
+	return m.TraceText(trace.Arr(), true)
 }
 
 //php:method Exception public function __toString(): string
@@ -206,7 +206,9 @@ func describeThrowable(m *vm.VM, o *value.Object) string {
 	if mismatch {
 		head += " and defined"
 	}
-	return fmt.Sprintf("%s in %s:%d\nStack trace:\n%s", head, file.View(), throwableLine(m, o), throwableTraceString(m, o))
+	line, trace := throwableLine(m, o), throwableTraceString(m, o)
+	defer m.ReleaseString(trace)
+	return fmt.Sprintf("%s in %s:%d\nStack trace:\n%s", head, file.View(), line, trace.View())
 }
 
 //php:method ErrorException public function __construct(string $message = "", int $code = 0, int $severity = E_ERROR, ?string $filename = null, ?int $line = null, ?Throwable $previous = null)

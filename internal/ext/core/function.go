@@ -63,7 +63,8 @@ func getDefinedVars(m *vm.VM) (*value.Array, error) {
 }
 
 //php:func function_exists(string $function): bool
-func functionExists(m *vm.VM, name string) bool { return m.FindFunc(name) != nil }
+//php:remembers
+func functionExists(m *vm.VM, name string) bool { return m.FindFunc(name) != nil && m.Settled(true) }
 
 //php:func get_defined_functions(bool $exclude_disabled = true): array
 func getDefinedFunctions(m *vm.VM, _ bool) *value.Array {

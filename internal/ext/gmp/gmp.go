@@ -11,7 +11,6 @@ import (
 
 	"github.com/tusker-php/tusker/internal/bigdigits"
 	"github.com/tusker-php/tusker/internal/bytecode"
-	"github.com/tusker-php/tusker/internal/ext/bcmath/decimal"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -84,7 +83,7 @@ func swapCase(digits string) string {
 func parse(text string, base int) *big.Int {
 	const whitespace = " \t\n\v\f\r"
 	if (base == 0 || base == 10) && text != "" && text[0] != '0' && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' }) {
-		return decimal.ParseDigits(text)
+		return bigdigits.ParseDecimal(text)
 	}
 	text, _, _ = strings.Cut(strings.TrimLeft(text, whitespace), "\x00")
 	if len(text) >= 2 && text[0] == '0' {
@@ -239,7 +238,7 @@ func strval(m *vm.VM, v value.Value, base int64) (string, error) {
 func digits(n *big.Int, base int) string {
 	switch {
 	case base == 10:
-		return value.ViewBytes(decimal.AppendBig(nil, n))
+		return value.ViewBytes(bigdigits.AppendDecimal(nil, n))
 	case base >= 2 && base <= 36:
 		return n.Text(base)
 	}

@@ -32,7 +32,7 @@ func (e *encoder) fail(code int, standIn string) bool {
 func (e *encoder) value(v value.Value) bool {
 	switch v.Tag() {
 	case value.TagString:
-		return e.stringValue(v.View())
+		return e.stringValue(v.Str())
 	case value.TagInt:
 		e.AddInt(v.Int())
 	case value.TagNull:
@@ -75,13 +75,13 @@ func (e *encoder) float(f float64) bool {
 	return true
 }
 
-func (e *encoder) stringValue(s string) bool {
+func (e *encoder) stringValue(s *value.String) bool {
 	if e.has(JSON_NUMERIC_CHECK) {
-		if n, kind := value.ParseNumber(s); kind == value.WhollyNumeric && !math.IsInf(n.Number(), 0) {
+		if n, kind := value.ParseNumber(s.View()); kind == value.WhollyNumeric && !math.IsInf(n.Number(), 0) {
 			return e.value(n)
 		}
 	}
-	return e.quote(s) || e.fail(JSON_ERROR_UTF8, "null")
+	return e.string(s) || e.fail(JSON_ERROR_UTF8, "null")
 }
 
 func (e *encoder) array(a *value.Array) (ok bool) {
@@ -131,8 +131,8 @@ func (e *encoder) close(before, closer byte) bool {
 func (e *encoder) elements(a *value.Array) bool {
 	before := byte('[')
 	e.depth++
-	for v := range a.Values() {
-		if e.separate(&before); !e.value(v) {
+	for pos := a.Seek(0); pos < a.End(); pos = a.Seek(pos + 1) {
+		if e.separate(&before); !e.value(a.SlotAt(pos).Deref()) {
 			return false
 		}
 	}
@@ -142,7 +142,8 @@ func (e *encoder) elements(a *value.Array) bool {
 func (e *encoder) members(a *value.Array, publicOnly bool) bool {
 	before := byte('{')
 	e.depth++
-	for key, v := range a.All() {
+	for pos := a.Seek(0); pos < a.End(); pos = a.Seek(pos + 1) {
+		key, v := a.KeyAt(pos), a.SlotAt(pos).Deref()
 		if publicOnly && key.IsString() && key.View() != "" && key.View()[0] == 0 {
 			continue
 		}
@@ -150,7 +151,7 @@ func (e *encoder) members(a *value.Array, publicOnly bool) bool {
 			e.AddByte('"')
 			e.AddInt(key.Int())
 			e.AddByte('"')
-		} else if !e.quote(key.View()) && !e.fail(JSON_ERROR_UTF8, `""`) {
+		} else if !e.string(key.Str()) && !e.fail(JSON_ERROR_UTF8, `""`) {
 			return false
 		}
 		if e.AddByte(':'); e.has(JSON_PRETTY_PRINT) {

@@ -65,11 +65,18 @@ type state struct {
 	serializable *vm.Class
 	decoder      decoder
 	spare        []byte // for the next encoder
+	literals     *literals
+	quoted       int // literals since that was last emptied
 }
 
 var stateKey vm.Key[state]
 
-func (st *state) Close(*vm.VM) { st.decoder.forgetKeys() }
+func (st *state) Close(*vm.VM) {
+	if st.decoder.forgetKeys(); st.literals != nil {
+		spareLiterals.Put(st.literals) // whoever takes it empties it
+		st.literals = nil
+	}
+}
 
 // report throws an error's exception, or else records the error or its absence.
 func (st *state) report(m *vm.VM, code int, throw bool) error {

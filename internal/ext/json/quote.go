@@ -3,7 +3,6 @@ package json
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -53,51 +52,6 @@ func plainPrefix(s string, other byte, markup bool) int {
 	}
 }
 
-// simple has for each byte of printable ASCII its text, and above that the text's length.
-// The second table leaves slashes as they are.
-var simple = func() (tables [2][256]uint32) {
-	for c := uint32(' '); c < utf8.RuneSelf; c++ {
-		tables[0][c] = 1<<16 | c
-	}
-	for i := range len(escapable) {
-		tables[0][escapable[i]] = 2<<16 | uint32(escapeLetters[i])<<8 | '\\'
-	}
-	tables[1] = tables[0]
-	tables[1]['/'] = 1<<16 | '/'
-	return tables
-}()
-
-// appendSimple writes the start of s that needs at most two bytes for each, and gives the
-// rest. Paths and class names have many such escapes, so they cost no branch.
-func appendSimple(to []byte, s string, slash byte) (_ []byte, rest string) {
-	table, n := &simple[0], len(to)
-	if slash != '/' {
-		table = &simple[1]
-	}
-	room := slices.Grow(to, 2*len(s)+8)
-	room = room[:cap(room)]
-	for len(s) > 0 {
-		part := s[:min(len(s), 8)]
-		if len(s) >= 8 {
-			w := binary.LittleEndian.Uint64(value.BytesOf(s))
-			if binary.LittleEndian.PutUint64(room[n:], w); stops(w, slash) == 0 {
-				n, s = n+8, s[8:]
-				continue
-			}
-		}
-		for i := range len(part) {
-			text := table[part[i]]
-			if text == 0 {
-				return room[:n], s[i:]
-			}
-			binary.LittleEndian.PutUint16(room[n:], uint16(text))
-			n += int(text >> 16)
-		}
-		s = s[len(part):]
-	}
-	return room[:n], ""
-}
-
 // quote writes a string, or reports false and writes nothing if it is not UTF-8.
 func (e *encoder) quote(s string) bool {
 	slash, markup := byte('/'), e.has(JSON_HEX_TAG|JSON_HEX_AMP|JSON_HEX_APOS)
@@ -108,12 +62,7 @@ func (e *encoder) quote(s string) bool {
 		e.m.Reserve(len(s))
 	}
 	start := len(e.pending)
-	if e.AddByte('"'); !markup && !e.has(JSON_HEX_QUOT) && len(s) <= blockSize {
-		if e.pending, s = appendSimple(e.pending, s, slash); s == "" {
-			e.AddByte('"')
-			return true
-		}
-	}
+	e.AddByte('"')
 	for {
 		n := plainPrefix(s, slash, markup)
 		if e.Add(s[:n]); n == len(s) {

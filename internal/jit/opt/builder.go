@@ -77,7 +77,7 @@ func (b *builder) resize() {
 func (b *builder) at(pc int32) {
 	b.in, b.site, b.snapshot = &b.frame.Func.Code[pc], b.frame.site(pc), nil
 	if b.Marks {
-		b.places = append(b.places, deopt.Place{Call: &b.frame.Call, PC: pc})
+		b.places = append(b.places, deopt.Place{Call: b.frame.Call, PC: pc})
 		b.g.Place = int32(len(b.places))
 	}
 }

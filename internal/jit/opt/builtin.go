@@ -119,7 +119,15 @@ func (b *builder) intrinsic(fn *vm.Func) bool {
 	var v val
 	var ok bool
 	switch name := fn.Builtin.Name; len(args) {
+	case 0:
+		if ok = name == "error_reporting"; ok {
+			v = b.intVal(b.load(b.g.Context, int(vm.OffErrorReporting), 8, hir.Runtime))
+		}
 	case 1:
+		if sides, trims := trimmedSides[name]; trims && args[0].typ == profile.String {
+			b.trim(fn, args[0], sides)
+			return true
+		}
 		v, ok = b.unaryIntrinsic(name, args[0])
 	case 2:
 		v, ok = b.binaryIntrinsic(name, args[0], args[1])
@@ -181,6 +189,10 @@ func (b *builder) unaryIntrinsic(name string, x val) (val, bool) {
 		return b.boolean(b.is(x, profile.Array)), true
 	case name == "is_callable" && x.typ == profile.Object && x.class != nil && x.class.Invoke != nil:
 		return b.constant(value.True), true
+	case name == "gettype" && !x.typ.May(profile.Resource):
+		v := b.typed(b.field(b.binary(lir.Add, address(b, &vm.OldTypeNames), b.binary(lir.Shl, b.unary(lir.Ctz, b.tagOf(x)), b.int(3))), 0), profile.String)
+		v.frozen = true
+		return v, true
 	case name == "get_class" && x.typ == profile.Object:
 		return b.nameOf(b.classOf(x)), true
 	}
@@ -215,6 +227,26 @@ func extremeCond(name string, forMin lir.Cond) lir.Cond {
 		return forMin.Not()
 	}
 	return forMin
+}
+
+var trimmedSides = map[string][2]bool{"trim": {true, true}, "ltrim": {true, false}, "rtrim": {false, true}, "chop": {false, true}}
+
+// trim calls the builtin only for a string that may have blanks to lose. The bytes that an
+// empty one gives are arbitrary, and either way lead to the right result.
+func (b *builder) trim(fn *vm.Func, s val, sides [2]bool) {
+	bare := b.always(true)
+	for side, at := range [...]*hir.Value{b.int(0), b.plus(b.stringLen(s), -1)} {
+		if sides[side] {
+			bare = b.both(bare, b.test(lir.Above, b.byteAt(s.bits, at), ' '))
+		}
+	}
+	b.fork(bare, func() {
+		first := b.index(b.in.A) + headerSlots
+		same := b.slots[first]
+		same.inFrame, same.saved = false, false
+		b.set(first, slot{})
+		b.deliver(same, b.dropCall()...)
+	}, func() { b.callInGo(fn) })
 }
 
 func (b *builder) lower(s val) val {

@@ -413,8 +413,8 @@ func (b *builder) dispatch(choices []choice) {
 func (b *builder) callKnown(fn *vm.Func) {
 	switch {
 	case fn.Builtin != nil:
-		if !b.folded(fn) && !b.intrinsic(fn) && !b.callQuietly(fn) && !b.callBuiltin(fn) {
-			b.callFrame(fn)
+		if !b.folded(fn) && !b.intrinsic(fn) && !b.callQuietly(fn) && !b.answered(fn, b.arguments()) {
+			b.callInGo(fn)
 		}
 	case b.inlineSite(fn, 1) != nil:
 		b.inline(b.inlineSite(fn, 1))

@@ -123,7 +123,7 @@ func (b *builder) allocating(name string, writes hir.Alias, emit func(e emitter,
 }
 
 func (b *builder) locator() func(emitter) {
-	call, pc := &b.frame.Call, b.in.PC
+	call, pc := b.frame.Call, b.in.PC
 	return func(e emitter) {
 		where := deopt.Where(call, pc)
 		b.wheres = append(b.wheres, where)

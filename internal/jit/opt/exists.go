@@ -62,10 +62,6 @@ func (b *builder) classExists(fn *vm.Func, kinds []bytecode.ClassKind, args []va
 			found = b.binary(lir.Or, found, b.truthValue(b.test(lir.Eq, kind, int64(k))))
 		}
 		b.deliver(fresh(b.boolean(b.test(lir.Ne, found, 0))), b.dropCall()...)
-	}, func() {
-		if !b.callBuiltin(fn) {
-			b.callFrame(fn)
-		}
-	})
+	}, func() { b.callInGo(fn) })
 	return true
 }

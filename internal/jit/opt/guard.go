@@ -103,7 +103,7 @@ func (b *builder) startCapture(role deopt.Role, loose ...slot) *capturing {
 
 func (s *capturing) finish(b *builder) *snapshot {
 	draft := b.snapshots.New()
-	draft.Snapshot = deopt.Snapshot{Call: &b.frame.Call, Slots: b.savedSlots.Clone(s.slots, 0), Plain: b.plainSlots.Clone(s.plain, 0)}
+	draft.Snapshot = deopt.Snapshot{Call: b.frame.Call, Slots: b.savedSlots.Clone(s.slots, 0), Plain: b.plainSlots.Clone(s.plain, 0)}
 	draft.state.Values = append(b.g.List(s.plainValues, len(s.values)), s.values...)
 	return draft
 }

@@ -23,23 +23,13 @@ const (
 
 // callSite is a frame of the region as all attempts know it.
 type callSite struct {
-	deopt.Call
+	*deopt.Call // apart, since exits keep it
 	proven
 	paths       *trace.Paths // in a trace
 	weight      float64      // its runs for each run of the region
 	callees     map[trace.Callee]*callSite
 	callsOut    map[int32]bool         // by loop header: something in the loop may run any code
 	assumptions map[int32][]assumption // by loop header
-}
-
-// forget drops what only the compilation needed, as exits keep the Call.
-func (c *callSite) forget() {
-	for _, callee := range c.callees {
-		if callee != nil {
-			callee.forget()
-		}
-	}
-	*c = callSite{Call: c.Call}
 }
 
 // site gives the profile of an instruction, as the region sees it.
@@ -73,7 +63,7 @@ func (b *builder) inlineSite(fn *vm.Func, rivals int) *callSite {
 	if worth {
 		b.inlined += b.shapeOf(fn, paths).size
 		site = &callSite{paths: paths, weight: weight}
-		site.Call = deopt.Call{Func: fn, Caller: &f.Call, Base: int32(b.index(b.in.A)), NumArgs: b.in.Ext, From: b.in.PC}
+		site.Call = &deopt.Call{Func: fn, Caller: f.Call, Base: int32(b.index(b.in.A)), NumArgs: b.in.Ext, From: b.in.PC}
 	}
 	if f.callees == nil {
 		f.callees = map[trace.Callee]*callSite{}

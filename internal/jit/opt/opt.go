@@ -106,9 +106,6 @@ func Compile(o Options) (*Code, error) {
 		return nil, err
 	}
 	exits := b.keepExits()
-	if !o.Marks {
-		defer b.root.forget()
-	}
 	e := &fast.Emitter{Builder: lir.NewBuilder("opt: "+b.g.Name, lir.Normal), Stubs: fast.Shared()}
 	defer e.Builder.Release()
 	if o.Fuse != nil {
@@ -187,7 +184,7 @@ func RegionName(p *baseline.Point) string {
 }
 
 func build(o Options, w *workspace) (*builder, error) {
-	name, root := RegionName(o.Point), &callSite{Call: deopt.Call{Func: o.Point.Unit.Func}, paths: o.Paths, weight: 1}
+	name, root := RegionName(o.Point), &callSite{Call: &deopt.Call{Func: o.Point.Unit.Func}, paths: o.Paths, weight: 1}
 	p := &plan{Options: o, root: root, shapes: map[shapeKey]*shape{}}
 	for range maxAttempts {
 		w.reset()

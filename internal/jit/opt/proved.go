@@ -239,7 +239,7 @@ func (b *builder) folded(fn *vm.Func) bool {
 func (b *builder) callQuietly(fn *vm.Func) bool {
 	const computed = profile.Number | profile.Bool
 	count := int(b.in.Ext)
-	if fn.Builtin.Traits&vm.Pure == 0 || count != fn.NumParams || count > len(vm.VM{}.QuietCall.Args) || b.Checker != nil {
+	if fn.Builtin.Traits&vm.Pure == 0 || count > fn.NumParams || count < fn.Decl.Required || fn.NumParams > len(vm.VM{}.QuietCall.Args) || b.Checker != nil {
 		return false
 	}
 	if !infer.Quiet(infer.FunctionOf(fn), b.argumentFacts()) || !typ(fn.Returns.ResultTags()).In(computed) {
@@ -252,6 +252,13 @@ func (b *builder) callQuietly(fn *vm.Func) bool {
 		}
 		arg, _ = b.conforming(arg, fn.Checks[i])
 		copy(words[2*i:], b.words(arg))
+	}
+	for i := count; i < fn.NumParams; i++ {
+		v, constant := fn.BuiltinDefault(i)
+		if !constant {
+			return false
+		}
+		copy(words[2*i:], b.words(b.constant(v)))
 	}
 	call := b.macroWithExit(hir.Macro{Name: fn.FullName(), Pure: true}, nil, func(e emitter, a operands, _ lir.Label) (_, _ lir.Operand) {
 		return e.CallGo(fast.Go(goCallQuietly), lir.Ctx, fast.Address(fn.Builtin), a[0], a[1], a[2], a[3]).Pair()

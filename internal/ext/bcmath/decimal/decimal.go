@@ -20,25 +20,22 @@ func FromInt(n int64) Number { return Number{units: fromInt(n)} }
 // Parse reads an optional sign, digits and an optional fraction; each part may be empty. It also
 // gives the number of decimals written, although it keeps no trailing zeros.
 func Parse(text string) (n Number, decimals int, ok bool) {
-	negative := strings.HasPrefix(text, "-")
-	if negative || strings.HasPrefix(text, "+") {
+	negative := text != "" && text[0] == '-'
+	if negative || text != "" && text[0] == '+' {
 		text = text[1:]
 	}
-	whole, written, _ := strings.Cut(text, ".")
-	fraction := strings.TrimRight(written, "0")
-	var small int64
-	for _, part := range [2]string{whole, fraction} {
-		for i := range len(part) {
-			if part[i]-'0' > 9 {
-				return n, 0, false
-			}
-			small = small*10 + int64(part[i]-'0')
-		}
+	whole, written := text, ""
+	if point := strings.IndexByte(text, '.'); point >= 0 {
+		whole, written = text[:point], text[point+1:]
 	}
-	n = Number{integer{small: small}, len(fraction)}
-	if len(whole)+len(fraction) > 18 {
-		n.units = fromBig(ParseDigits(whole + fraction))
+	fraction := written
+	for fraction != "" && fraction[len(fraction)-1] == '0' {
+		fraction = fraction[:len(fraction)-1]
 	}
+	if n.units, ok = fromDigits(whole, fraction); !ok {
+		return Number{}, 0, false
+	}
+	n.scale = len(fraction)
 	if negative {
 		n.units = n.units.negate()
 	}
@@ -51,16 +48,22 @@ func (n Number) Append(b []byte, scale int) []byte {
 	if n.Sign() < 0 {
 		b = append(b, '-')
 	}
-	digits := n.units.abs().appendTo(make([]byte, 0, 20))
-	whole := max(len(digits)-n.scale, 0)
-	if b = append(b, digits[:whole]...); whole == 0 {
-		b = append(b, '0')
+	start := len(b)
+	b = n.units.appendDigits(b)
+	if missing := n.scale + 1 - (len(b) - start); missing > 0 {
+		b = appendZeros(b, missing)
+		copy(b[start+missing:], b[start:])
+		appendZeros(b[:start], missing)
 	}
 	if scale == 0 {
 		return b
 	}
-	b = appendZeros(append(b, '.'), n.scale-len(digits))
-	return appendZeros(append(b, digits[whole:]...), scale-n.scale)
+	point := len(b) - n.scale
+	if b = append(b, '.'); n.scale > 0 {
+		copy(b[point+1:], b[point:])
+		b[point] = '.'
+	}
+	return appendZeros(b, scale-n.scale)
 }
 
 func appendZeros(b []byte, count int) []byte {
@@ -72,16 +75,10 @@ func appendZeros(b []byte, count int) []byte {
 
 // unitsAt gives the number in units of 10^-scale, cut towards zero.
 func (n Number) unitsAt(scale int) integer {
-	switch {
-	case scale == n.scale || n.Sign() == 0:
+	if scale == n.scale || n.Sign() == 0 {
 		return n.units
-	case scale > n.scale:
-		return n.units.mul(powerOfTen(scale - n.scale))
-	case n.scale-scale > n.Digits():
-		return integer{}
 	}
-	units, _ := n.units.divide(powerOfTen(n.scale - scale))
-	return units
+	return n.units.shift(scale - n.scale)
 }
 
 // Digits is an upper bound on the significant digits, for budgeting memory.
@@ -106,7 +103,7 @@ func (n Number) Decimals() int {
 	if n.scale == 0 || n.units.isOdd() {
 		return n.scale
 	}
-	digits := string(n.units.appendTo(nil))
+	digits := string(n.units.appendDigits(nil))
 	return max(n.scale-len(digits)+len(strings.TrimRight(digits, "0")), 0)
 }
 
@@ -214,9 +211,9 @@ func (n Number) Round(precision int, mode Rounding) Number {
 	}
 	kept, away := integer{}, n.RoundsAway(mode)
 	if precision >= n.scale-n.Digits() {
-		var rest integer
-		unit := powerOfTen(n.scale - precision)
-		kept, rest = n.units.divide(unit)
+		dropped := n.scale - precision
+		kept = n.units.shift(-dropped)
+		unit, rest := fromInt(1).shift(dropped), n.units.add(kept.shift(dropped).negate())
 		if half := rest.add(rest).abs().compare(unit); mode >= TowardsZero {
 			away = away && rest.sign() != 0
 		} else {

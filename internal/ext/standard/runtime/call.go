@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/bytescan"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
@@ -55,20 +56,26 @@ func registerShutdownFunction(m *vm.VM, c *vm.Callable, _ []value.Value) {
 }
 
 //php:func constant(string $name): mixed
+//php:remembers
 func constant(m *vm.VM, name string) (value.Value, error) {
 	if at := bytescan.LastIndex(name, "::"); at >= 0 {
 		class, err := m.ResolveClass(name[:at])
 		if err != nil {
 			return value.Undef, err
 		}
-		v, _, err := m.ClassConstant(class, name[at+2:], m.Scope())
+		v, k, err := m.ClassConstant(class, name[at+2:], m.Scope())
+		if err == nil && k != nil && k.Flags.Has(bytecode.Public) && class.Name.View() == name[:at] {
+			m.Remember(v)
+		}
 		return v.Retain(), err
 	}
 	c := m.FindConstant(name)
 	if c == nil {
 		return value.Undef, m.Throw("Error", `Undefined constant "%s"`, strings.TrimPrefix(name, `\`))
 	}
-	m.UseConstant(c)
+	if !m.UseConstant(c) && m.IsSteady(name, c) {
+		m.Remember(c.Value)
+	}
 	return c.Value.Retain(), nil
 }
 

@@ -22,11 +22,19 @@ const (
 func accessOf(s *vm.Setting) vm.Access { return cmp.Or(s.Access, vm.AccessAll) }
 
 //php:func ini_get(string $option): string|false
+//php:remembers
 func iniGet(m *vm.VM, name string) *value.String {
-	if text := m.INI(name); text != "" || m.Engine.FindSetting(name) != nil {
+	setting, text := m.Engine.FindSetting(name), m.INI(name)
+	switch {
+	case setting == nil && text == "":
+		m.Settled(false)
+		return nil
+	case setting == nil || text != m.Engine.Configured(setting):
 		return m.NewString(text)
 	}
-	return nil
+	configured := m.Intern(text)
+	m.Remember(configured.Value())
+	return configured
 }
 
 //php:func ini_set(string $option, string|int|float|bool|null $value): string|false

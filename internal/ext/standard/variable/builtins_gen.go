@@ -15,12 +15,12 @@ var Extension = vm.Extension{
 		{Name: "debug_zval_dump", Source: "function debug_zval_dump(mixed $value, mixed ...$values): void {}", Impl: glue_debug_zval_dump, Traits: vm.SeesCounts},
 		{Name: "doubleval", Source: "function doubleval(mixed $value): float {}", Impl: glue_doubleval, Traits: vm.Pure},
 		{Name: "floatval", Source: "function floatval(mixed $value): float {}", Impl: glue_doubleval, Traits: vm.Pure},
-		{Name: "get_debug_type", Source: "function get_debug_type(mixed $value): string {}", Impl: glue_get_debug_type, Traits: vm.Pure},
+		{Name: "get_debug_type", Source: "function get_debug_type(mixed $value): string {}", Impl: glue_get_debug_type, Traits: vm.Remembers | vm.Pure},
 		{Name: "gettype", Source: "function gettype(mixed $value): string {}", Impl: glue_gettype, Traits: vm.Pure | vm.Quiet},
 		{Name: "intval", Source: "function intval(mixed $value, int $base = 10): int {}", Impl: glue_intval, Traits: vm.Pure},
 		{Name: "is_array", Source: "function is_array(mixed $value): bool {}", Impl: glue_is_array, Traits: vm.Pure | vm.Quiet, Returns: "is($value, array)"},
 		{Name: "is_bool", Source: "function is_bool(mixed $value): bool {}", Impl: glue_is_bool, Traits: vm.Pure | vm.Quiet, Returns: "is($value, bool)"},
-		{Name: "is_callable", Source: "function is_callable(mixed $value, bool $syntax_only = false, &$callable_name = null): bool {}", Impl: glue_is_callable},
+		{Name: "is_callable", Source: "function is_callable(mixed $value, bool $syntax_only = false, &$callable_name = null): bool {}", Impl: glue_is_callable, Traits: vm.Remembers},
 		{Name: "is_countable", Source: "function is_countable(mixed $value): bool {}", Impl: glue_is_countable, Traits: vm.Pure},
 		{Name: "is_double", Source: "function is_double(mixed $value): bool {}", Impl: glue_is_double, Traits: vm.Pure | vm.Quiet, Returns: "is($value, float)"},
 		{Name: "is_float", Source: "function is_float(mixed $value): bool {}", Impl: glue_is_double, Traits: vm.Pure | vm.Quiet, Returns: "is($value, float)"},
@@ -62,7 +62,7 @@ func glue_doubleval(m *vm.VM, f *vm.Frame) value.Value {
 
 func glue_get_debug_type(m *vm.VM, f *vm.Frame) value.Value {
 	r := getDebugType(m, *f.Slot(0))
-	return m.Str(r)
+	return vm.OrElse(r, value.TagString, value.Null)
 }
 
 func glue_gettype(m *vm.VM, f *vm.Frame) value.Value {

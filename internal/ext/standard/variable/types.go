@@ -21,32 +21,27 @@ func getType(v value.Value) *value.String {
 	if v.Is(value.TagResource) && v.Res().State == 0 {
 		return value.Intern("resource (closed)")
 	}
-	return oldTypeNames[bits.TrailingZeros32(uint32(v.Tag()))]
+	return vm.OldTypeNames[bits.TrailingZeros32(uint32(v.Tag()))]
 }
 
-// oldTypeNames has gettype's words, by the bit of the tag.
-var oldTypeNames = func() (names [32]*value.String) {
-	for tag, name := range map[value.Tag]string{
-		value.TagNull: "NULL", value.TagFalse: "boolean", value.TagTrue: "boolean", value.TagInt: "integer", value.TagFloat: "double",
-		value.TagString: "string", value.TagArray: "array", value.TagObject: "object", value.TagResource: "resource",
-	} {
-		names[bits.TrailingZeros32(uint32(tag))] = value.Intern(name)
-	}
-	return names
-}()
-
 //php:func get_debug_type(mixed $value): string
+//php:remembers
 //php:pure
-func getDebugType(m *vm.VM, v value.Value) string {
+func getDebugType(m *vm.VM, v value.Value) *value.String {
 	switch {
 	case v.IsObject():
-		return vm.ClassOf(v.Obj()).DisplayName()
+		name := vm.ClassOf(v.Obj()).Name
+		if shown := vm.ClassOf(v.Obj()).DisplayName(); len(shown) < name.Len() {
+			name = m.Intern(shown)
+		}
+		m.Remember(name.Value())
+		return name
 	case !v.Is(value.TagResource):
-		return v.TypeName()
+		return value.Intern(v.TypeName())
 	case v.Res().State == 0:
-		return "resource (closed)"
+		return value.Intern("resource (closed)")
 	}
-	return "resource (" + m.ResourceType(v.Res()) + ")"
+	return m.NewString("resource (" + m.ResourceType(v.Res()) + ")")
 }
 
 //php:func settype(mixed &$var, string $type): bool
@@ -215,11 +210,14 @@ func isObject(v value.Value) bool { return v.IsObject() }
 func isScalar(v value.Value) bool { return v.Is(value.TagScalar) }
 
 //php:func is_callable(mixed $value, bool $syntax_only = false, &$callable_name = null): bool
+//php:remembers
 func isCallable(m *vm.VM, v value.Value, syntaxOnly bool, name *value.Ref) (bool, error) {
 	var ok bool
 	switch {
 	case !syntaxOnly || v.IsObject():
-		ok = m.IsCallable(v)
+		if ok = m.IsCallable(v); ok && v.IsString() && strings.IndexByte(v.View(), ':') < 0 {
+			m.Settled(true)
+		}
 	case v.IsArray():
 		a := v.Arr()
 		ok = a.Len() == 2 && a.GetInt(0).Is(value.TagString|value.TagObject) && a.GetInt(1).IsString()

@@ -1,12 +1,10 @@
-package decimal
+package bigdigits
 
 import (
 	"math/big"
 	"math/bits"
 	"slices"
 	"strconv"
-
-	"github.com/tusker-php/tusker/internal/bigdigits"
 )
 
 // Up to a few thousand digits, converting a word at a time is several times
@@ -17,10 +15,10 @@ const (
 	fewWords   = 48
 )
 
-// ParseDigits reads a run of decimal digits.
-func ParseDigits(digits string) *big.Int {
+// ParseDecimal reads a run of decimal digits.
+func ParseDecimal(digits string) *big.Int {
 	if len(digits) > 4*fewWords*wordDigits {
-		return bigdigits.Parse(digits, 10)
+		return Parse(digits, 10)
 	}
 	words := make([]big.Word, 0, len(digits)/wordDigits+1)
 	for size := (len(digits)-1)%wordDigits + 1; digits != ""; digits, size = digits[size:], wordDigits {
@@ -40,8 +38,8 @@ func ParseDigits(digits string) *big.Int {
 	return new(big.Int).SetBits(words)
 }
 
-// AppendBig is n.Append(b, 10).
-func AppendBig(b []byte, n *big.Int) []byte {
+// AppendDecimal is n.Append(b, 10).
+func AppendDecimal(b []byte, n *big.Int) []byte {
 	if len(n.Bits()) > fewWords {
 		return n.Append(b, 10)
 	}
@@ -67,7 +65,7 @@ func AppendBig(b []byte, n *big.Int) []byte {
 	for i, g := range slices.Backward(groups) {
 		text := strconv.AppendUint(group[:0], g, 10)
 		if i < len(groups)-1 {
-			b = appendZeros(b, wordDigits-len(text))
+			b = append(b, "0000000000000000000"[len(text):]...)
 		}
 		b = append(b, text...)
 	}
