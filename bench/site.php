@@ -188,7 +188,7 @@ try {
     foreach (array_slice($argv, $rest + 2) ?: ['/'] as $path) {
         compare($sides, $path, $options);
     }
-} catch (RuntimeException $failure) {
+} catch (Throwable $failure) {
     fwrite(STDERR, $failure->getMessage() . "\n");
 }
 foreach ($sides as $side) {

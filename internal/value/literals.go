@@ -20,8 +20,6 @@ type Literals struct {
 	table atomic.Pointer[internTable]
 	size  atomic.Int64
 
-	lowered atomic.Pointer[[1024]atomic.Pointer[Lowered]] // by hash
-
 	mu      sync.Mutex
 	strings int
 	arrays  map[uint64]uintptr // by the hash of their bytes
@@ -86,25 +84,24 @@ func (l *Literals) Intern(text string) *String {
 // Literal is Intern as a Value.
 func (l *Literals) Literal(text string) Value { return l.Intern(text).Value() }
 
-// Lowered is a frozen string, and the same in lower case.
-type Lowered struct{ From, To *String }
+// A frozen string has no use for its size. That holds the address of the string in lower
+// case once Lower has made it, and until then zero, or isLasting.
+const isLasting = -1
 
-// Lower folds the ASCII letters of a frozen string that lasts as long as l.
-func (l *Literals) Lower(s *String) Lowered {
-	l = l.orLasting()
-	if l.lowered.Load() == nil {
-		l.lowered.CompareAndSwap(nil, new([1024]atomic.Pointer[Lowered]))
+// Lower folds the ASCII letters of a frozen string of l's or a lasting one.
+func (l *Literals) Lower(s *String) *String {
+	link := (*atomic.Int64)(unsafe.Pointer(&s.size))
+	known := link.Load()
+	if known > 0 {
+		return At[String](uintptr(known))
+	} else if known == isLasting {
+		l = &Lasting
 	}
-	cache := l.lowered.Load()
-	cached := &cache[s.hash%uint32(len(cache))]
-	pair := cached.Load()
-	if pair == nil || pair.From != s {
-		text := make([]byte, s.len)
-		bytescan.Upper.FlipAll(text, s.View())
-		pair = &Lowered{s, l.Intern(ViewBytes(text))}
-		cached.Store(pair)
-	}
-	return *pair
+	text := make([]byte, s.len)
+	bytescan.Upper.FlipAll(text, s.View())
+	lower := l.Intern(ViewBytes(text))
+	link.Store(int64(Address(lower)))
+	return lower
 }
 
 func (l *Literals) add(text string, hash uint32) *String {
@@ -119,7 +116,9 @@ func (l *Literals) add(text string, hash uint32) *String {
 	if s == nil {
 		// The spare word lets compiled code copy and hash whole words.
 		s = At[String](l.alloc(stringHeader + len(text) + 8))
-		*s = String{rc: frozen, hash: hash, len: len(text)}
+		if *s = (String{rc: frozen, hash: hash, len: len(text)}); l == &Lasting {
+			s.size = isLasting
+		}
 		copy(s.Bytes(), text)
 		slot.Store(uint64(hash>>16)<<addressBits | uint64(Address(s)))
 		l.strings++

@@ -14,7 +14,7 @@ type String struct {
 	rc   int32
 	hash uint32 // zero or validUTF8 until computed
 	len  int
-	size int // of the whole block
+	size int // of the whole block; see Literals.Lower for a frozen one
 }
 
 const (

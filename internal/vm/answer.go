@@ -27,6 +27,8 @@ const (
 	AnswerMix   = 0x1E3779B97F4A7C15
 	AnswerShift = 64 - answerBits
 
+	QuestionShift = 48 // above the bits of an address
+
 	OffAnswerEpoch = int32(unsafe.Offsetof(VM{}.answerEpoch))
 )
 
@@ -37,19 +39,19 @@ const Answers Slot = value.Size
 
 var questions struct {
 	sync.Mutex
-	of map[*Builtin]uint64
+	of map[*Builtin]uint16
 }
 
-// questionOf numbers the builtins that remember, above the bits of an address.
-func questionOf(b *Builtin) uint64 {
+// questionOf numbers the builtins that remember.
+func questionOf(b *Builtin) uint16 {
 	q := &questions
 	q.Lock()
 	defer q.Unlock()
 	if q.of == nil {
-		q.of = map[*Builtin]uint64{}
+		q.of = map[*Builtin]uint16{}
 	}
 	if q.of[b] == 0 {
-		q.of[b] = uint64(len(q.of)+1) << 48
+		q.of[b] = uint16(len(q.of) + 1)
 	}
 	return q.of[b]
 }
@@ -62,7 +64,7 @@ func (vm *VM) Remember(v Value) {
 	if f.NumArgs == 0 || f.NumArgs > 2 || v.Is(value.TagCounted) && v.RefCount() > 0 {
 		return
 	}
-	keys := [2]uint64{1: f.Func().Question}
+	keys := [2]uint64{1: uint64(f.Func().Question) << QuestionShift}
 	for i, arg := range f.Slots(int(f.NumArgs)) {
 		switch {
 		case arg.IsString() && arg.Str().Frozen():

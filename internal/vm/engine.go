@@ -44,6 +44,7 @@ type Engine struct {
 	presets  presetList
 
 	hitCounters hitCounters
+	recentCPU   cpuReading
 
 	// Members caches lookups for sites that see many classes; see MemberIndex.
 	Members [memberCacheSize]uintptr

@@ -14,57 +14,58 @@ import (
 // closure in each scope that it is bound to, is a Func of its own, so that its
 // caches and machine code may take the scope as fixed.
 type Func struct {
-	Entry  atomic.Uintptr // machine code for a call
-	Resume atomic.Uintptr // machine code that continues a generator's frame, or zero
-	ByRef  uint64         // bit i: argument i is passed by reference; bit 63 stands for the rest
-
-	Decl       *bytecode.Function
-	Code       []bytecode.Instr // once it is prepared
-	Name       *String          // a trait's alias may differ from Decl's
-	Flags      bytecode.Flags
-	Scope      *Class
-	Prototype  *Func     // the topmost method that this one overrides or implements
-	Hooked     *Property // of a hook
-	NumParams  int       // without the variadic one
-	NumLocals  int
+	// A large program's records are seldom in the cache, so what a call reads comes first, in one line.
+	Entry      atomic.Uintptr // machine code for a call
+	ByRef      uint64         // bit i: argument i is passed by reference; bit 63 stands for the rest
 	FrameBytes int
-	Checks     []*Check // of each parameter; nil where untyped
-	Returns    *Check
-
+	Builtin    *Builtin
+	Scope      *Class
+	Flags      bytecode.Flags
 	// Special marks a function that only the VM may start a call of.
 	Special bool
-
 	// ForeignThis is set where $this need not be an instance of Scope.
-	ForeignThis bool
+	ForeignThis      bool
+	attributedParams bool
+	transient        bool        // only its run holds it
+	Compiled         atomic.Bool // it has machine code
+	prepared         atomic.Bool
+	NumLocals        int
 
-	Builtin   *Builtin
-	Question  uint64     // nonzero if the builtin Remembers
-	Extension *Extension // of a builtin or of a builtin class's abstract method
+	// Then comes what an instruction reads.
+	Code      []bytecode.Instr // once it is prepared
+	sites     []Site
+	Decl      *bytecode.Function
+	NumParams int // without the variadic one
+
+	Name     *String // a trait's alias may differ from Decl's
+	path     *String
+	key      atomic.Pointer[Name]    // of a function, once it has been declared
+	Checks   []*Check                // of each parameter; nil where untyped
+	defaults atomic.Pointer[[]Value] // of a builtin's parameters, where they are constant
+	Returns  *Check
+	Resume   atomic.Uintptr // machine code that continues a generator's frame, or zero
+
+	Prototype *Func      // the topmost method that this one overrides or implements
+	Hooked    *Property  // of a hook
+	Question  uint16     // nonzero if the builtin Remembers
 	Tentative bool       // the return type is only tentative
+	Extension *Extension // of a builtin or of a builtin class's abstract method
 
-	Compiled atomic.Bool  // it has machine code
-	Barred   atomic.Bool  // it is left to the interpreter
-	Loose    atomic.Bool  // optimized code may keep its values out of its frame during a call
-	OwnEntry atomic.Bool  // a builtin's Entry is faster than its Go body
+	Barred   atomic.Bool // it is left to the interpreter
+	Loose    atomic.Bool // optimized code may keep its values out of its frame during a call
+	OwnEntry atomic.Bool // a builtin's Entry is faster than its Go body
+	statics  Slot
 	Machine  any          // the Tier's record
 	warmth   atomic.Int64 // instructions left to interpret
 
-	attributedParams bool
-	transient        bool       // only its run holds it
-	data             [][]uint64 // the sites and caches that it got while transient
-	engine           *Engine
-	path             *String
-	prepared         atomic.Bool
-	mu               sync.Mutex
-	sites            []Site
-	statics          Slot
-	children         []atomic.Pointer[Func]
-	classes          []atomic.Pointer[declaration]
-	key              atomic.Pointer[Name] // of a function, once it has been declared
-	localNames       atomic.Pointer[[]*String]
-	lastVariant      atomic.Pointer[Func]
-	variants         *sync.Map               // scopeKey to *Func, shared by all variants
-	defaults         atomic.Pointer[[]Value] // of a builtin's parameters, where they are constant
+	data        [][]uint64 // the sites and caches that it got while transient
+	engine      *Engine
+	mu          sync.Mutex
+	children    []atomic.Pointer[Func]
+	classes     []atomic.Pointer[declaration]
+	localNames  atomic.Pointer[[]*String]
+	lastVariant atomic.Pointer[Func]
+	variants    *sync.Map // scopeKey to *Func, shared by all variants
 }
 
 type scopeKey struct {

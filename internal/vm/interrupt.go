@@ -19,7 +19,7 @@ type timeLimit struct {
 func setTimeLimit(vm *VM, text string) bool {
 	vm.stopTimeLimit()
 	if l := &vm.life.timeLimit; ParseInt(text) > 0 {
-		l.seconds, l.startCPU = min(ParseInt(text), math.MaxInt32), cpuTime()
+		l.seconds, l.startCPU = min(ParseInt(text), math.MaxInt32), vm.Engine.recentCPU.read()
 		seconds, start, stopped, overrun := l.seconds, l.startCPU, new(atomic.Bool), vm.Config.OnOverrun
 		var grace int64
 		if overrun != nil {
@@ -38,6 +38,19 @@ func setTimeLimit(vm *VM, text string) bool {
 		})
 	}
 	return true
+}
+
+// cpuReading spares each of many short requests a system call that locks the whole process.
+type cpuReading struct{ cpu, at atomic.Int64 }
+
+var processStart = time.Now()
+
+func (r *cpuReading) read() time.Duration {
+	if now, at := int64(time.Since(processStart)), r.at.Load(); at == 0 || now-at > int64(5*time.Millisecond) {
+		r.cpu.Store(int64(cpuTime()))
+		r.at.Store(now)
+	}
+	return time.Duration(r.cpu.Load())
 }
 
 // overrunCheck is how often a timeout that nothing has served is looked at.

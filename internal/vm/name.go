@@ -98,10 +98,7 @@ func (vm *VM) ToLower(s *String) *String {
 	if !s.Frozen() || s.Len() > maxName {
 		return vm.FlipCase(s, bytescan.Upper)
 	}
-	if vm.lowered.From != s {
-		vm.lowered = vm.Engine.Literals.Lower(s)
-	}
-	return vm.lowered.To
+	return vm.Engine.Literals.Lower(s)
 }
 
 // ClassName gives the record of a class name.

@@ -189,8 +189,6 @@ const (
 	MaxNested         = maxNested
 	OffErrorReporting = int32(unsafe.Offsetof(VM{}.ErrorReporting))
 	OffWhere          = int32(unsafe.Offsetof(VM{}.where))
-	OffLoweredFrom    = int32(unsafe.Offsetof(VM{}.lowered) + unsafe.Offsetof(value.Lowered{}.From))
-	OffLoweredTo      = int32(unsafe.Offsetof(VM{}.lowered) + unsafe.Offsetof(value.Lowered{}.To))
 	OffGlobals        = int32(unsafe.Offsetof(VM{}.globals))
 	OffAssertions     = int32(unsafe.Offsetof(VM{}.assertions))
 	OffResult         = int32(unsafe.Offsetof(VM{}.result))

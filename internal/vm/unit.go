@@ -129,9 +129,9 @@ func (c *unitCache) add(key unitKey, u *compiledUnit) *compiledUnit {
 }
 
 type unitKey struct {
-	path string
-	eval bool
 	dialect
+	eval bool
+	path string
 }
 
 // dialect holds the settings that change what a source means.
@@ -165,22 +165,23 @@ func (vm *VM) currentDialect() *dialect {
 }
 
 type compiledUnit struct {
-	unitKey
-	source      digest
 	main        *Func // nil after an error
 	diagnostics []compile.Diagnostic
-	warned      atomic.Bool
-	fate        atomic.Int32
 
 	// What loading declares.
 	funcs   []*Func
 	classes []*declaration
+	// If bare code declares at most one class, it may need no frame either. Then result is defined.
+	sole   *declaration
+	result Value
+	unitKey
 	// bare is set if the code only declares, or returns a literal. It has no use
 	// for variables, a scope or machine code.
 	bare bool
-	// If bare code declares at most one class, it may need no frame either. Then result is defined.
-	result Value
-	sole   *declaration
+
+	source digest
+	warned atomic.Bool
+	fate   atomic.Int32
 }
 
 func (u *compiledUnit) setMain(main *Func) {

@@ -42,7 +42,6 @@ type VM struct {
 	// MachineFrame is the frame of the machine code that is allocating, or zero.
 	MachineFrame uintptr
 	pending      pendingFrees
-	lowered      value.Lowered // the last literal that ToLower got
 	// QuietCall is where builtins that compiled code calls without a frame find their arguments.
 	QuietCall struct {
 		Header Frame

@@ -31,8 +31,11 @@ type Unit struct {
 	Points map[int32]*Point // its loop headers and the instructions after its yields
 
 	addresses []uint32
-	hot       func(m *vm.VM, f *vm.Frame, p *Point) uintptr
-	code      *backend.Code
+	// A file's code is optimized only from a loop. Without one it needs no profile, and
+	// would have cores fight over that for ever.
+	profiled bool
+	hot      func(m *vm.VM, f *vm.Frame, p *Point) uintptr
+	code     *backend.Code
 }
 
 // Free recycles the code, which nothing may run or reach any more.
@@ -117,6 +120,7 @@ func Compile(fn *vm.Func, o Options) (*Unit, error) {
 	}
 	defer c.Builder.Release()
 	c.findBlocks()
+	c.unit.profiled = !fn.Is(bytecode.TopLevel) || c.unit.Points != nil
 	c.mark(0)
 	c.prologue()
 	for pc := 0; pc < len(fn.Code); pc++ {

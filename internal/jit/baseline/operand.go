@@ -46,10 +46,9 @@ func (c *compiler) flag(f profile.Flag) {
 	c.note(lir.Or, c.siteField(vm.OffSiteFlags).U16(), lir.Imm(f))
 }
 
-// note updates the profile. A file's code is optimized only from a loop, so without one it
-// needs none, and would have cores fight over it for ever.
+// note updates the profile.
 func (c *compiler) note(op lir.Op, field, x lir.Operand) {
-	if !c.fn.Is(bytecode.TopLevel) || c.unit.Points != nil {
+	if c.unit.profiled {
 		c.Update(op, field, x)
 	}
 }

@@ -149,11 +149,17 @@ func goBuiltin(m *vm.VM, f *vm.Frame) (bits, tag uint64) { return split(m.RunBui
 func goStep(m *vm.VM, f *vm.Frame, pc int32) uintptr {
 	fn := f.Func()
 	in, site := &fn.Code[pc], fn.Site(pc)
-	profile.Before(f, in, site)
+	unit := UnitOf(fn)
+	if unit.profiled {
+		profile.Before(f, in, site)
+	}
 	status := m.Step(f, in)
 	switch status {
 	case vm.Next:
-		profile.After(f, in, site)
+		if unit.profiled {
+			profile.After(f, in, site)
+		}
+		return unit.Address(pc + 1)
 	case vm.Calls:
 		m.SetResult(value.Pointer(f.Callee(in.A.Index())))
 		return uintptr(shared.callLinked.Value())

@@ -291,8 +291,8 @@ func (e *Emitter) Substring(s, start, n lir.Operand) lir.Operand {
 // Lower is VM.ToLower.
 func (e *Emitter) Lower(s lir.Operand) lir.Operand {
 	s = e.Reg(s)
-	result := e.Load(Field(vm.OffLoweredTo))
-	e.If(lir.Ne, s, Field(vm.OffLoweredFrom), func() { e.Move(result, e.CallAllocating(Go((*vm.VM).ToLower), s)) })
+	result := e.Select(lir.Lt|lir.W32, e.Load(Count(s)), zero, e.Load(lir.Mem(s, value.OffStringSize)), zero)
+	e.If(lir.Le, result, zero, func() { e.Move(result, e.CallAllocating(Go((*vm.VM).ToLower), s)) })
 	return result
 }
 

@@ -16,7 +16,7 @@ func (b *builder) answered(fn *vm.Func, args []val) bool {
 	if fn.Question == 0 || len(args) == 0 || len(args) > 2 {
 		return false
 	}
-	keys := [2]*hir.Value{b.int(0), b.int(int64(fn.Question))}
+	keys := [2]*hir.Value{b.int(0), b.int(int64(fn.Question) << vm.QuestionShift)}
 	for i, arg := range args {
 		key := arg.bits
 		switch {

@@ -33,6 +33,9 @@ func findSource(m *vm.VM, path string) string {
 	if l.refresh(m, o); l.stillAbsent(o, l.absences.paths.Find(path)) {
 		return ""
 	}
+	if s := l.scripts.shortcuts.Find(path); o.follows(s) {
+		return s.script.Path()
+	}
 	var missing string
 	real, err := realpath(m, path, &missing)
 	if err == syscall.ENOENT && missing != "" && o.trusts(true, 0) && l.absences.watcher.AddFolder(filepath.Dir(missing)) == nil {
