@@ -24,7 +24,7 @@ const (
 	// A warm server makes little garbage, and can then afford to collect it sooner.
 	leastHeadroom = 4 << 20
 	// scanRate is the bytes a second that the collector scans at a few percent of one core.
-	scanRate = 40 << 20
+	scanRate = 80 << 20
 )
 
 // paceCollector lets Go's heap grow between collections by the headroom, or by its size

@@ -147,7 +147,7 @@ func (vm *VM) releaseHeader(f *Frame, failed bool) {
 // moves the slot's value into the call.
 func (vm *VM) Call(c *Callable, args ...Value) (Value, error) {
 	var result Value
-	if f := vm.top(); vm.callsDirectly(f, c.Func, args) {
+	if f := vm.top(); c.Func.ByRef == 0 && vm.canEnter(f, c.Func, len(args)) || c.Func.ByRef != 0 && vm.callsDirectly(f, c.Func, args) {
 		result = vm.callCompiled(f, c, args)
 	} else if c.Func.Builtin != nil && vm.takesAsTheyAre(f, c.Func, args) {
 		result = vm.callBuiltin(f, c, args)
@@ -169,8 +169,13 @@ func orThrown(result Value) (Value, error) {
 
 // callsDirectly reports whether callCompiled can start fn at f.
 func (vm *VM) callsDirectly(f *Frame, fn *Func, args []Value) bool {
+	return vm.canEnter(f, fn, len(args)) && (fn.ByRef == 0 || !mayWarn(fn, nil, args))
+}
+
+// canEnter is the part of callsDirectly that inlines.
+func (vm *VM) canEnter(f *Frame, fn *Func, args int) bool {
 	return fn.Compiled.Load() && !fn.Special && vm.exception == nil && vm.nested < maxNested &&
-		vm.Machine.HasStack() && vm.fits(f, FrameHeader+len(args)*value.Size) && (fn.ByRef == 0 || !mayWarn(fn, nil, args))
+		vm.Machine.HasStack() && vm.fits(f, FrameHeader+args*value.Size)
 }
 
 // takesAsTheyAre reports whether callBuiltin can start fn at f: nothing needs converting or reporting.

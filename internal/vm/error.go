@@ -64,33 +64,39 @@ func (vm *VM) WarnAbout(subject, format string, args ...any) {
 }
 
 func (vm *VM) raiseIn(level int64, subject, format string, args ...any) {
-	text := formatted(format, args)
-	switch {
-	case vm.errors.starting:
-		text = "PHP Startup: " + text
-	case vm.cur == nil:
-		text = "PHP Request Shutdown: " + text
-	default:
-		text = vm.errors.lastMessage.join(vm.ActiveName(), subject, text)
+	parts := builtinMessage{vm.ActiveName(), subject, formatted(format, args), true, vm.settingChanges}
+	if vm.errors.starting {
+		parts.origin, parts.called = "PHP Startup", false
+	} else if vm.cur == nil {
+		parts.origin, parts.called = "PHP Request Shutdown", false
 	}
-	if vm.INIBool("html_errors") {
-		text = escapeHTML(text)
+	e := &vm.errors
+	if parts != e.lastParts {
+		e.lastParts, e.lastText = builtinMessage{}, parts.text(vm)
+		if subject == "" && len(args) == 0 { // such a one may come again and again
+			e.lastParts = parts
+			e.lastParts.problem = strings.Clone(parts.problem)
+		}
 	}
-	vm.Report(Diagnostic{level, text, vm.Position()})
+	vm.Report(Diagnostic{level, e.lastText, vm.Position()})
 }
 
-// builtinMessage spares a message that comes again and again its allocation.
-type builtinMessage struct{ function, problem, text string }
+// builtinMessage is what decides a message's text.
+type builtinMessage struct {
+	origin, subject, problem string
+	called                   bool
+	settings                 int
+}
 
-func (m *builtinMessage) join(function, subject, problem string) string {
-	if subject != "" {
-		return function + "(" + subject + "): " + problem
+func (m builtinMessage) text(vm *VM) string {
+	if m.called {
+		m.origin += "(" + m.subject + ")"
 	}
-	if function != m.function || problem != m.problem {
-		m.text = function + "(): " + problem
-		m.function, m.problem = m.text[:len(function)], m.text[len(m.text)-len(problem):]
+	text := m.origin + ": " + m.problem
+	if vm.INIBool("html_errors") {
+		return escapeHTML(text)
 	}
-	return m.text
+	return text
 }
 
 // ActiveName is the name of the running function, or of the running kind of include.

@@ -20,8 +20,9 @@ type errorState struct {
 	onException      Value
 	savedOnException []Value
 
-	scratch     []byte
-	lastMessage builtinMessage
+	scratch   []byte
+	lastParts builtinMessage
+	lastText  string
 
 	latest    Diagnostic
 	last      *Diagnostic // latest, or nil

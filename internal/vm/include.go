@@ -31,6 +31,7 @@ type Script struct {
 	unit     atomic.Pointer[compiledUnit]
 	name     *Name
 	hits     *atomic.Int64
+	sequel   sequel
 	source   digest
 }
 

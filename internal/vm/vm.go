@@ -64,7 +64,8 @@ type VM struct {
 	declared
 	presets       presetVersion // those that it started with
 	dialect       dialectCache
-	definitions   int64 // counts the script's constants
+	definitions   int64   // counts the script's constants
+	lastScript    *Script // see Anticipate
 	answerEpoch   uint32
 	globals       *Array
 	ownedBlocks   []*Array

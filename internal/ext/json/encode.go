@@ -111,8 +111,9 @@ func (e *encoder) newLine() {
 func (e *encoder) separate(before *byte) {
 	e.spill()
 	e.AddByte(*before)
-	*before = ','
-	e.newLine()
+	if *before = ','; e.has(JSON_PRETTY_PRINT) {
+		e.newLine()
+	}
 }
 
 func (e *encoder) close(before, closer byte) bool {

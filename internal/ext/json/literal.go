@@ -1,6 +1,7 @@
 package json
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/tusker-php/tusker/internal/value"
@@ -11,11 +12,17 @@ import (
 
 type literals struct {
 	flags   int64
-	entries [512]struct {
-		literal     *value.String
-		start, size uint16
-	}
-	text []byte
+	entries [1024]literalEntry
+	text    []byte
+}
+
+type literalEntry struct {
+	literal     *value.String
+	start, size uint16
+}
+
+func (t *literals) entry(s *value.String) *literalEntry {
+	return &t.entries[uint32(value.Address(s))*0x9E3779B1>>22]
 }
 
 const (
@@ -26,7 +33,7 @@ const (
 
 var spareLiterals = sync.Pool{New: func() any { return new(literals) }}
 
-// literal is quote for a frozen string.
+// literal is quote for a frozen string that the table lacks.
 func (e *encoder) literal(s *value.String) bool {
 	t := e.literals
 	if t == nil || t.flags != e.flags {
@@ -39,11 +46,6 @@ func (e *encoder) literal(s *value.String) bool {
 		*t = literals{flags: e.flags, text: t.text[:0]}
 		e.literals, e.quoted = t, 0
 	}
-	entry := &t.entries[uint32(value.Address(s))*0x9E3779B1>>23]
-	if entry.literal == s {
-		e.pending = append(e.pending, t.text[entry.start:entry.start+entry.size]...)
-		return true
-	}
 	start := len(e.pending)
 	if !e.quote(s.View()) {
 		return false
@@ -52,13 +54,19 @@ func (e *encoder) literal(s *value.String) bool {
 		if len(t.text) > literalBytes {
 			*t = literals{flags: t.flags, text: t.text[:0]}
 		}
-		entry.literal, entry.start, entry.size = s, uint16(len(t.text)), uint16(len(text))
-		t.text = append(t.text, text...)
+		*t.entry(s) = literalEntry{s, uint16(len(t.text)), uint16(len(text))}
+		t.text = slices.Grow(append(t.text, text...), shortText)
 	}
 	return true
 }
 
 func (e *encoder) string(s *value.String) bool {
+	if t := e.literals; t != nil && t.flags == e.flags {
+		if entry := t.entry(s); entry.literal == s {
+			e.addWords(t.text[entry.start:], int(entry.size))
+			return true
+		}
+	}
 	if s.Frozen() {
 		return e.literal(s)
 	}

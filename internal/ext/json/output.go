@@ -21,6 +21,21 @@ func (o *output) AddInt(n int64) {
 	o.pending = value.AppendInt(o.pending, n)
 }
 
+// shortText is how much addWords moves at once.
+const shortText = 32
+
+// addWords adds n bytes of a text that has room for shortText more, which spares most a call.
+func (o *output) addWords(text []byte, n int) {
+	at := len(o.pending)
+	if n > shortText || cap(o.pending)-at < shortText {
+		o.pending = append(o.pending, text[:n]...)
+		return
+	}
+	to, from := o.pending[at:at+shortText], text[:shortText]
+	*(*[16]byte)(to), *(*[16]byte)(to[16:]) = [16]byte(from), [16]byte(from[16:])
+	o.pending = o.pending[:at+n]
+}
+
 func (o *output) spill() {
 	if len(o.pending) >= blockSize {
 		o.move()

@@ -286,6 +286,9 @@ func (f *Func) Add(b *Block, template Value, args ...*Value) *Value {
 	if simpler := f.simplify(v); simpler != v {
 		return simpler
 	}
+	if len(b.Values) == cap(b.Values) {
+		b.Values = f.storage.lists.Clone(b.Values, max(len(b.Values), 4))
+	}
 	v.Block, b.Values = b, append(b.Values, v)
 	return v
 }

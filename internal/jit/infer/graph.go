@@ -41,7 +41,7 @@ func (a *analysis) buildGraph() {
 		starts[h.Start], starts[h.End] = true, true
 	}
 	a.nodeAt = make([]int32, len(a.code)+1)
-	a.nodes = append(make([]node, 0, len(a.code)/2+2), node{})
+	a.nodes = append(slices.Grow(a.nodes, len(a.code)/2+2), node{})
 	var blocks []int32
 	for start, end := int32(0), int32(0); int(start) < len(a.code); start = end {
 		for end++; !starts[end]; {

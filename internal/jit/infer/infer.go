@@ -71,6 +71,7 @@ type Program struct {
 	hoisted   map[*bytecode.Unit]map[string]*bytecode.Function
 	rules     map[*vm.Builtin]*rule
 	folder    folder
+	spare     []tables
 }
 
 // maxProved bounds the proofs that are remembered, which take about 150 bytes an instruction.
@@ -116,7 +117,9 @@ func (p *Program) Prove(fn Function, assume func(pc int32) Function) *Proofs {
 	key := proofKey{fn, assume != nil}
 	proofs, ok := p.proofs[key]
 	if !ok || proofs != nil && !proofs.stillAssumes(assume) {
-		proofs = p.analyze(fn, assume).proofs()
+		a := p.analyze(fn, assume)
+		proofs = a.proofs()
+		a.end()
 		if p.proved += fn.Decl.Len(); p.proved > maxProved {
 			clear(p.proofs)
 			p.proved = fn.Decl.Len()

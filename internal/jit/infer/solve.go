@@ -54,6 +54,10 @@ func (a *analysis) spend(work int) bool {
 // analyze gives nil for a function that overruns its budget.
 func (p *Program) analyze(fn Function, assume func(pc int32) Function) *analysis {
 	a := &analysis{Program: p, fn: fn, decl: fn.Decl, code: fn.Decl.Code(), assume: assume, budget: budgetFor(fn.Decl)}
+	if last := len(p.spare) - 1; last >= 0 {
+		t := p.spare[last]
+		a.nodes, a.steps, a.defs, a.users, p.spare = t.nodes, t.steps, t.defs, t.users, p.spare[:last]
+	}
 	a.resolved, a.assumed = map[int32]*callee{}, map[int32]Function{}
 	a.findLocals()
 	a.buildGraph()
@@ -67,6 +71,25 @@ func (p *Program) analyze(fn Function, assume func(pc int32) Function) *analysis
 		a.descend()
 	}
 	return a
+}
+
+// tables is the memory of an analysis that has ended.
+type tables struct {
+	nodes []node
+	steps []step
+	defs  []def
+	users []user
+}
+
+// end leaves the tables to a later analysis, unless they are large.
+func (a *analysis) end() {
+	const maxSpare, maxDefs = 4, 4096
+	if a != nil && len(a.Program.spare) < maxSpare && cap(a.defs) <= maxDefs {
+		clear(a.nodes)
+		clear(a.steps)
+		clear(a.defs)
+		a.Program.spare = append(a.Program.spare, tables{a.nodes[:0], a.steps[:0], a.defs[:0], a.users[:0]})
+	}
 }
 
 func (a *analysis) mark(id int32) {

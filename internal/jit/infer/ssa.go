@@ -1,6 +1,8 @@
 package infer
 
 import (
+	"slices"
+
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/jit/profile"
 )
@@ -52,7 +54,7 @@ type step struct {
 // buildSSA places phis at the iterated dominance frontiers, and links each read to its definition.
 func (a *analysis) buildSSA() {
 	order := a.findDominators()
-	a.defs = make([]def, firstConstDef+len(a.decl.Consts), firstConstDef+len(a.decl.Consts)+2*len(a.code))
+	a.defs = append(slices.Grow(a.defs, firstConstDef+len(a.decl.Consts)+2*len(a.code)), make([]def, firstConstDef+len(a.decl.Consts))...)
 	for i := range a.defs {
 		a.defs[i].slot = -1
 	}
@@ -139,7 +141,7 @@ func (a *analysis) makeSteps() {
 	for n := range a.nodes {
 		count += 1 + len(a.nodes[n].phis) + len(a.nodes[n].pis)
 	}
-	a.steps, a.stepAt = make([]step, 0, count), make([]int32, len(a.code))
+	a.steps, a.stepAt = slices.Grow(a.steps, count), make([]int32, len(a.code))
 	for n := range a.nodes {
 		at := &a.nodes[n]
 		add := func(kind stepKind, index int32, slots ...int32) int32 {
@@ -200,7 +202,7 @@ func (a *analysis) uses(step, d int32) int32 {
 
 // rename walks the dominator tree with the current definition of each slot.
 func (a *analysis) rename(order []int32) {
-	a.users = make([]user, 1, 3*len(a.code))
+	a.users = append(slices.Grow(a.users, 3*len(a.code)), user{})
 	a.current = make([]int32, a.decl.NumSlots())
 	for i, l := range a.locals {
 		if a.current[i] = undefinedDef; l.pinned {

@@ -77,7 +77,9 @@ func (p *Program) settle(fn Function, s *summary) {
 func (p *Program) grow(fn Function, s *summary) {
 	next := p.unanalysed(fn)
 	if s.rounds++; s.rounds < maxRounds {
-		next = p.analyze(fn, nil).summarize(next)
+		a := p.analyze(fn, nil)
+		next = a.summarize(next)
+		a.end()
 	}
 	next = Summary{s.Returns.Join(next.Returns), s.Effects | next.Effects}
 	if s.grew = next != s.Summary; s.grew && s.rounds > widenAfter {

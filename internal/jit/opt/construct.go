@@ -99,7 +99,7 @@ func (b *builder) makeClosure() bool {
 	f := b.frame
 	child, class := f.Func.Child(int(b.in.Ext)), b.Engine.ClosureClassCell().Load()
 	bound := f.Func.Scope != nil
-	if class == nil || child.ClosureSlots() > fast.MaxInlineSlots || bound && !f.Func.IsMethod() && child.Is(bytecode.Static) {
+	if class == nil || child.ClosureSlots() > fast.MaxInlineSlots {
 		return false
 	}
 	slots := make([]val, child.ClosureSlots())
@@ -121,7 +121,15 @@ func (b *builder) makeClosure() bool {
 		slots[vm.ClosureCaptures+i] = b.narrow(v, allowed)
 	}
 	slots[vm.ClosureFunc], slots[vm.ClosureThis] = b.typed(address(b, child), profile.Pointer), b.typed(b.int(0), profile.Pointer)
-	if this := b.this(); bound && !f.Func.IsMethod() { // its receiver may be an object, a class or nothing
+	if this := b.this(); bound && !f.Func.IsMethod() && child.Is(bytecode.Static) {
+		slots[vm.ClosureThis].bits = b.pure("class of receiver", 0, func(e emitter, a operands) lir.Operand {
+			class := e.Load(a[0])
+			e.If(lir.TestZero, class, lir.Imm(1), func() {
+				e.If(lir.Ne, class, lir.Imm(0), func() { e.Move(class, e.Add(fast.ClassOf(class), lir.Imm(1))) })
+			})
+			return class
+		}, this.bits)
+	} else if bound && !f.Func.IsMethod() { // its receiver may be an object, a class or nothing
 		isObject := b.both(b.test(lir.TestZero, this.bits, 1), b.test(lir.Ne, this.bits, 0))
 		this.tag, this.typ = b.choose(isObject, this.tag, slots[vm.ClosureThis].tag), profile.Object|profile.Pointer
 		slots[vm.ClosureThis] = this

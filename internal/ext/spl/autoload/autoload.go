@@ -14,6 +14,7 @@ import (
 
 type state struct {
 	loaders    []*loader
+	room       []loader // for new ones, which then lie side by side
 	extensions vm.Opt[string]
 }
 
@@ -30,7 +31,8 @@ func (l *loader) call(m *vm.VM, name *value.String) error {
 	l.holds++
 	result, err := m.Call(&l.Callable, name.Value())
 	l.drop(m)
-	return m.Discard(result, err)
+	m.Release(result)
+	return err
 }
 
 func (l *loader) drop(m *vm.VM) {
@@ -99,7 +101,12 @@ func register(m *vm.VM, c *vm.Callable, throw, prepend bool) (bool, error) {
 		if prepend {
 			at = 0
 		}
-		s.loaders = slices.Insert(s.loaders, at, &loader{c.Lasting(), 1})
+		if len(s.room) == 0 {
+			s.room = make([]loader, min(4+3*len(s.loaders), 64))
+			s.loaders = slices.Grow(s.loaders, len(s.room))
+		}
+		s.room[0] = loader{c.Lasting(), 1}
+		s.loaders, s.room = slices.Insert(s.loaders, at, &s.room[0]), s.room[1:]
 		m.SetAutoloader(loadMissing)
 	}
 	return true, nil

@@ -36,6 +36,10 @@ func findSource(m *vm.VM, path string) string {
 	if s := l.scripts.shortcuts.Find(path); o.follows(s) {
 		return s.script.Path()
 	}
+	return l.findAfresh(m, o, path)
+}
+
+func (l *Loader) findAfresh(m *vm.VM, o *outlook, path string) string {
 	var missing string
 	real, err := realpath(m, path, &missing)
 	if err == syscall.ENOENT && missing != "" && o.trusts(true, 0) && l.absences.watcher.AddFolder(filepath.Dir(missing)) == nil {

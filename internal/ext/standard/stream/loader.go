@@ -62,7 +62,9 @@ func (l *Loader) Load(m *vm.VM, name string, once bool) (s *vm.Script, text stri
 	DefaultContext(m)
 	m.SkipResourceID()
 	requests.Get(m).dropStats()
-	s.Hit(m)
+	if s.Hit(m); l.LongLived {
+		vm.Anticipate(m, s, &l.scripts.shortcuts, name)
+	}
 	return s, "", false
 }
 
@@ -181,7 +183,13 @@ func ResolvePath(m *vm.VM, name string) string {
 			skip++
 		}
 		dir, rest, _ := strings.Cut(list[skip:], string(filepath.ListSeparator))
-		if found := probe(m, list[:skip]+dir+"/"+name); found != "" || m.Err() != nil {
+		var found string
+		if skip > 0 || dir == "" || strings.Contains(dir, ":") {
+			found = probe(m, list[:skip]+dir+"/"+name)
+		} else {
+			found = findSource(m, requests.Get(m).joined(m, dir, name))
+		}
+		if found != "" || m.Err() != nil {
 			return found
 		}
 		list = rest
@@ -191,6 +199,16 @@ func ResolvePath(m *vm.VM, name string) string {
 		return probe(m, script[:i+1]+name)
 	}
 	return ""
+}
+
+// joined lends the absolute path of a name in a folder, until the next call.
+func (r *request) joined(m *vm.VM, dir, name string) string {
+	path := slices.Grow(r.pathRoom[:0], 256)
+	if !filepath.IsAbs(dir) {
+		path = append(append(path, Cwd(m)...), '/')
+	}
+	r.pathRoom = append(append(append(path, dir...), '/'), name...)
+	return value.ViewBytes(r.pathRoom)
 }
 
 func probe(m *vm.VM, path string) string {

@@ -16,6 +16,7 @@ type request struct {
 	detectEOL bool
 	basedir   string
 	buffers   [][]byte
+	pathRoom  []byte
 	standard  [3]*value.Resource
 	context   *Context
 	protocols []Protocol // nil until the script changes them
