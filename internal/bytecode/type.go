@@ -43,6 +43,11 @@ func (t *Type) Format(resolve func(string) string) string {
 	if t.Tags == value.TagAny {
 		return "mixed"
 	}
+	for i := 0; t.Classes == nil && t.Special == 0 && i < len(tagNames); i++ {
+		if t.Tags == tagNames[i].tags {
+			return tagNames[i].name
+		}
+	}
 	var parts []string
 	alone := len(t.Classes) == 1 && t.Tags == 0 && t.Special == 0
 	for _, names := range t.Classes {

@@ -109,8 +109,8 @@ func (a *Allocator) newChunk() uintptr {
 		a.Warm = a.Warm[:last]
 		return base
 	}
-	// A short script should not pay for clearing a huge page.
-	return mapAligned(chunkSize, chunkSize, len(a.chunks) > 0)
+	// A short script should not pay for clearing a huge page, nor a server for the unused part of many.
+	return mapAligned(chunkSize, chunkSize, len(a.chunks) > 3 || len(a.chunks) > 0 && !a.Reused)
 }
 
 func (a *Allocator) findSpans(n int) uintptr {

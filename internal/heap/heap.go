@@ -59,6 +59,8 @@ type Allocator struct {
 	Limit int // on Mapped; 0 for none
 	// Warm holds chunks of an earlier allocator, which are used before any is mapped.
 	Warm []uintptr
+	// Reused says that the first chunks go on to later allocators, so that their page faults do not matter.
+	Reused bool
 
 	mapped, peakMapped, peakUsed int
 

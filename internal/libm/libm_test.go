@@ -30,3 +30,13 @@ func TestModAgreesWithTheLibrary(t *testing.T) {
 		}
 	}
 }
+
+func TestQuickLogAgreesWithTheLongOne(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for range 200_000 {
+		x := 1 + math.Ldexp(random.Float64()-0.5, -random.IntN(40))
+		if x = math.Ldexp(x, random.IntN(3)*(random.IntN(1000)-500)); Log(x) != log(x).hi {
+			t.Fatalf("log(%x) = %x, want %x", x, Log(x), log(x).hi)
+		}
+	}
+}

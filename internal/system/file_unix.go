@@ -24,7 +24,7 @@ const OpenNoFollow = unix.O_NOFOLLOW
 // Open opens a file that child processes do not inherit.
 func Open(path string, flags int, mode uint32) (FD, error) {
 	for {
-		fd, err := unix.Open(path, flags|unix.O_CLOEXEC, mode)
+		fd, err := openPath(path, flags|unix.O_CLOEXEC, mode)
 		if err != unix.EINTR {
 			return fd, err
 		}

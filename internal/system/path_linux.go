@@ -47,3 +47,12 @@ func Access(path string, what uint32) error {
 	_, _, failure := syscall.Syscall(unix.SYS_FACCESSAT, uintptr(here), uintptr(unsafe.Pointer(name)), uintptr(what))
 	return errorOf(failure)
 }
+
+func openPath(path string, flags int, mode uint32) (int, error) {
+	name, here := new(pathBuffer).hold(path), unix.AT_FDCWD
+	if name == nil {
+		return -1, unix.EINVAL
+	}
+	fd, _, failure := syscall.Syscall6(unix.SYS_OPENAT, uintptr(here), uintptr(unsafe.Pointer(name)), uintptr(flags), uintptr(mode), 0, 0)
+	return int(fd), errorOf(failure)
+}

@@ -14,3 +14,5 @@ func statPath(path string, u *unix.Stat_t, flags int) error {
 
 // Access checks what the user may do with a path.
 func Access(path string, what uint32) error { return syscall.Access(path, what) }
+
+func openPath(path string, flags int, mode uint32) (int, error) { return unix.Open(path, flags, mode) }

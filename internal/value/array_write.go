@@ -76,7 +76,7 @@ func (a *Array) TrySlot(key Value) *Value {
 	} else if hash = key.Str().hash; hash&stringHashBit == 0 {
 		return nil
 	}
-	for link := a.candidates(hash); link != 0; {
+	for link := *a.chain(hash); link != 0; {
 		b := a.linked(link)
 		if b.hash == hash && (b.key == key.bits || key.tag != TagInt && sameBytes(b.key, key.bits)) {
 			return &b.val

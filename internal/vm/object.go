@@ -68,9 +68,26 @@ func StateOf[T any](vm *VM, o *Object) *T {
 	if o.State != 0 {
 		return vm.Lookup(o.State).(*T)
 	}
-	state := new(T)
+	state := newState[T](vm)
 	vm.SetState(o, state)
 	return state
+}
+
+// Reusable is a state to which nothing points once its object is freed. Its memory then goes
+// to a later object, which costs less than Go's allocator and collector do.
+type Reusable interface{ Reusable() }
+
+func newState[T any](vm *VM) *T {
+	for i := vm.spareStates - 1; i >= 0; i-- {
+		if state, ok := vm.freedStates[i].(*T); ok {
+			vm.spareStates--
+			vm.freedStates[i] = vm.freedStates[vm.spareStates]
+			var zero T
+			*state = zero
+			return state
+		}
+	}
+	return new(T)
 }
 
 // SetState gives an object that has none its state, a pointer.
@@ -245,8 +262,13 @@ func (h *host) Dispose(o *Object) {
 	if c.Handlers.Dispose != nil {
 		c.Handlers.Dispose(vm, o)
 	}
-	if state, ok := vm.Lookup(o.State).(Freer); ok {
+	state := vm.Lookup(o.State)
+	if state, ok := state.(Freer); ok {
 		state.Free(vm)
+	}
+	if _, ok := state.(Reusable); ok && o.State != 0 {
+		vm.spareStates = min(vm.spareStates+1, len(vm.freedStates))
+		vm.freedStates[vm.spareStates-1] = state
 	}
 	vm.DropHandle(&o.State)
 }

@@ -22,8 +22,9 @@ func (vm *VM) NewResource(state ResourceState) *value.Resource {
 		t.open = map[int64]*value.Resource{}
 	}
 	t.last++
-	t.open[t.last] = vm.AllocResource(t.last, state)
-	return t.open[t.last]
+	r := vm.AllocResource(t.last, state)
+	t.open[t.last] = r
+	return r
 }
 
 // SkipResourceID uses up an id, where PHP makes a resource that scripts never see.

@@ -46,7 +46,7 @@ type spareList struct {
 const (
 	spareChunks = 8
 	// spareLife is how long memory is kept that a burst of requests has left.
-	spareLife = 2 * time.Second
+	spareLife = time.Second / 4
 )
 
 func (vm *VM) takeMemory() {
@@ -61,6 +61,7 @@ func (vm *VM) takeMemory() {
 		s.stack = vm.NewStack(firstStackSize)
 	}
 	vm.slots, vm.Warm, vm.declared, vm.lookups = s.slots, s.chunks, s.room, s.lookups
+	vm.Reused = vm.Engine.Spares > 0
 	vm.applyPresets()
 	vm.useStack(s.stack)
 }

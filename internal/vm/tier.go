@@ -138,6 +138,11 @@ const MaxPendingFrees = 128
 
 // FinishFrees completes the frees that machine code left.
 func (vm *VM) FinishFrees() {
+	if vm.pending.count == 1 {
+		vm.pending.count = 0
+		vm.Release(vm.pending.items[0])
+		return
+	}
 	var few [8]Value
 	items := append(few[:0], vm.pending.items[:vm.pending.count]...)
 	vm.pending.count = 0

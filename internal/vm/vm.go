@@ -82,15 +82,17 @@ type VM struct {
 	// OnTick runs at each tick of declare(ticks); OnSignal then too, and for RequestSignal.
 	OnTick, OnSignal func(vm *VM)
 
-	resources resourceTable
-	settings  table[string]
-	states    []any
-	errors    errorState
-	output    Output
-	requests  atomic.Uint32 // Request bits
-	life      lifeState
-	gc        collector
-	held      heldMemory
+	resources   resourceTable
+	settings    table[string]
+	states      []any
+	freedStates [8]any // of objects; see Reusable
+	spareStates int
+	errors      errorState
+	output      Output
+	requests    atomic.Uint32 // Request bits
+	life        lifeState
+	gc          collector
+	held        heldMemory
 
 	fiber        *Fiber
 	fibers       map[*Fiber]struct{} // those that have a stack

@@ -36,6 +36,8 @@ const (
 
 type timeZone struct{ civil.TimeZone }
 
+func (*timeZone) Reusable() {}
+
 func (z timeZone) Clone(*vm.VM) any { return &z }
 
 func bothAre(m *vm.VM, id classID, a, b value.Value) bool {

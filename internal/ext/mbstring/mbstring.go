@@ -34,6 +34,7 @@ type state struct {
 	regex        regexState
 
 	lastName string // the last encoding that an argument named
+	lastList parsedList
 	last     encoding
 	cursor   cursor
 	runes    [2][]rune
@@ -165,6 +166,11 @@ func (st *state) resolveList(names []string) (list []encoding, unknown string) {
 func (st *state) listArgument(n int, v value.Value) ([]encoding, error) {
 	var list []encoding
 	var unknown string
+	literal := v.Is(value.TagString|value.TagArray) && v.RefCount() < 0
+	if literal && v == st.lastList.literal && st.language == st.lastList.language {
+		return st.lastList.encodings, nil
+	}
+	reports := st.m.Diagnostics()
 	if v.IsString() {
 		list, unknown = st.parseList(v.View())
 	} else {
@@ -175,6 +181,8 @@ func (st *state) listArgument(n int, v value.Value) ([]encoding, error) {
 		return nil, st.m.ValueError(n, "contains invalid encoding %s", unknown)
 	case len(list) == 0:
 		return nil, st.m.ValueError(n, "must specify at least one encoding")
+	case literal && st.m.Diagnostics() == reports:
+		st.lastList = parsedList{v, st.language, slices.Clip(list)}
 	}
 	return list, st.m.Err()
 }
@@ -214,4 +222,11 @@ func preferredMIMEName(m *vm.VM, name string) (*value.String, error) {
 		return nil, nil
 	}
 	return m.NewString(e.MIME), nil
+}
+
+// parsedList is what a literal list of encodings meant.
+type parsedList struct {
+	literal   value.Value
+	language  *language
+	encodings []encoding
 }

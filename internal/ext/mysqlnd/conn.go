@@ -107,6 +107,7 @@ const (
 
 // Conn is a connection, which belongs to one VM.
 type Conn struct {
+	described []byte // see describe
 	Outcome
 	Status        uint16
 	ServerVersion string

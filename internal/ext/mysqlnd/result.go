@@ -1,8 +1,11 @@
 package mysqlnd
 
 import (
+	"encoding/binary"
+
 	"github.com/tusker-php/tusker/internal/database"
 	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
 )
 
 // Field describes a column.
@@ -20,25 +23,20 @@ func (c *Conn) readFields(n uint64) ([]Field, *Error) {
 	if n == 0 || n > most {
 		return nil, c.malformed()
 	}
-	fields := make([]Field, n)
-	for i := range fields {
+	c.described = c.described[:0]
+	for range n {
 		packet, err := c.answer()
 		if err != nil {
 			return nil, err
-		}
-		// One copy of the packet holds all six names.
-		f, r := &fields[i], reader{rest: value.BytesOf(string(packet))}
-		for _, name := range [...]*string{&f.Catalog, &f.Database, &f.Table, &f.OriginalTable, &f.Name, &f.OriginalName} {
-			*name = value.ViewBytes(r.text())
-		}
-		r.take(1)
-		f.Collation, f.Length, f.Type = uint16(r.fixed(2)), uint32(r.fixed(4)), uint8(r.fixed(1))
-		if f.Flags, f.Decimals = uint16(r.fixed(2)), uint8(r.fixed(1)); r.short {
+		} else if len(packet) > most {
 			return nil, c.malformed()
 		}
-		if f.Type <= typeInt24 && f.Type != typeTimestamp || f.Type == typeYear {
-			f.Flags |= flagNumber
-		}
+		c.m.Reserve(2 * len(c.described))
+		c.described = append(binary.LittleEndian.AppendUint16(c.described, uint16(len(packet))), packet...)
+	}
+	fields := describe(value.ViewBytes(c.described))
+	if fields == nil {
+		return nil, c.malformed()
 	}
 	packet, err := c.answer()
 	if err != nil {
@@ -48,6 +46,35 @@ func (c *Conn) readFields(n uint64) ([]Field, *Error) {
 	}
 	c.Status = c.readEOF(packet)
 	return fields, nil
+}
+
+// descriptions has the columns of recent queries, which every request makes again. No one changes a Field.
+var descriptions vm.Index[[]Field]
+
+// describe decodes packets that each follow their length. It gives nil if one is malformed.
+func describe(packets string) (fields []Field) {
+	if known := descriptions.Find(packets); known != nil {
+		return *known
+	}
+	for all := (reader{rest: []byte(packets)}); len(all.rest) > 0; {
+		f, r := Field{}, reader{rest: all.take(all.fixed(2))}
+		for _, name := range [...]*string{&f.Catalog, &f.Database, &f.Table, &f.OriginalTable, &f.Name, &f.OriginalName} {
+			*name = value.ViewBytes(r.text())
+		}
+		r.take(1)
+		f.Collation, f.Length, f.Type = uint16(r.fixed(2)), uint32(r.fixed(4)), uint8(r.fixed(1))
+		if f.Flags, f.Decimals = uint16(r.fixed(2)), uint8(r.fixed(1)); r.short {
+			return nil
+		}
+		if f.Type <= typeInt24 && f.Type != typeTimestamp || f.Type == typeYear {
+			f.Flags |= flagNumber
+		}
+		fields = append(fields, f)
+	}
+	if len(packets) <= 8<<10 {
+		descriptions.Set(packets, fields, 256)
+	}
+	return fields
 }
 
 // Result is a set of rows. They come from the server one at a time, unless Store is called first.

@@ -60,7 +60,7 @@ func constructed(m *vm.VM, ok bool) error {
 // reflector makes an object of a class, with its state and its properties.
 func reflector[T any](m *vm.VM, class string, state *T, names ...*value.String) *value.Object {
 	o := m.NewObject(class)
-	m.SetState(o, state)
+	*vm.StateOf[T](m, o) = *state
 	label(m, o, names...)
 	return o
 }
@@ -154,6 +154,8 @@ func splitName(name string) (namespace, short string) {
 
 // held is a value that a reflector keeps alive.
 type held struct{ value value.Value }
+
+func (*held) Reusable() {}
 
 func (h *held) hold(m *vm.VM, v value.Value) { m.Store(&h.value, v.Retain()) }
 

@@ -20,6 +20,8 @@ import (
 
 type typeRef struct{ t *bytecode.Type }
 
+func (*typeRef) Reusable() {}
+
 //php:guard
 func (r *typeRef) ready(m *vm.VM) error { return constructed(m, r.t != nil) }
 
@@ -29,6 +31,9 @@ func newType(m *vm.VM, t *bytecode.Type) *value.Object {
 		return nil
 	}
 	class := "ReflectionNamedType"
+	if t.Special == 0 && (len(t.Classes) == 1 && len(t.Classes[0]) == 1 && t.Tags&^value.TagNull == 0 || t.Classes == nil && t.Tags&(t.Tags-1) == 0) {
+		return reflector(m, class, &typeRef{t})
+	}
 	switch parts := alternatives(t); {
 	case t.Tags == value.TagAny || t.Special&bytecode.TypeIterable != 0:
 	case len(parts) == 1 && len(t.Classes) == 1 && len(t.Classes[0]) > 1:

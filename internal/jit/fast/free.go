@@ -121,7 +121,19 @@ func (e *Emitter) freeArrayStub() {
 	e.Branch(lir.TestNonZero, flags, lir.Imm(0xFFFF&^value.ArrayOutside), stop)
 	e.Branch(lir.Above, depth, lir.Imm(maxFreeDepth), stop)
 	data := e.Load(ArrayData(a))
-	e.forEach(data, e.Add(data, e.Shl(ListLen(a), lir.Imm(4))), value.Size, func(p lir.Operand) {
+	first, end := e.Load(data), e.Add(data, e.Shl(ListLen(a), lir.Imm(4)))
+	e.Rarely(lir.Above, ListLen(a), lir.Imm(16), func() { // numbers go four at a time
+		counted, last := e.NewLabel(), e.Sub(end, lir.Imm(4*value.Size))
+		loop, tags := e.Here(), e.Load(TagAt(lir.Mem(first, 0)))
+		for i := 1; i < 4; i++ {
+			e.Update(lir.Or, tags, TagAt(lir.Mem(first, i*value.Size)))
+		}
+		e.Branch(lir.TestNonZero|lir.W32, tags, lir.Imm(value.TagCounted), counted)
+		e.Update(lir.Add, first, lir.Imm(4*value.Size))
+		e.Branch(lir.BelowEq, first, last, loop)
+		e.Bind(counted)
+	})
+	e.forEach(first, end, value.Size, func(p lir.Operand) {
 		e.releasePart(lir.Mem(p, 0), depth, lir.Self, e.Stubs.freeObject, stop)
 	})
 	e.forEach(data, e.Add(data, e.Shl(HashLen(a), lir.Imm(5))), value.BucketSize, func(p lir.Operand) {

@@ -45,7 +45,7 @@ func (b *builder) callBuiltin(fn *vm.Func) bool {
 		b.deliver(fresh(b.constant(value.Null)), b.dropCall()...)
 		return true
 	}
-	if fn.Builtin.Traits&vm.PrefersRef != 0 || fn.OwnEntry.Load() || fn.Builtin.Traits&vm.SeesCounts != 0 || profile.Failures(b.site) > 1 || b.callIs(vm.Constructs) ||
+	if fn.Builtin.Traits&vm.PrefersRef != 0 || fn.OwnEntry.Load() || fn.Builtin.Traits&vm.SeesCounts != 0 || profile.Failures(b.site) > 1 || b.constructsDestructible() ||
 		len(args) < fn.Decl.Required || len(args) > fn.NumParams && !fn.Is(bytecode.Variadic) {
 		return false
 	}
@@ -92,6 +92,12 @@ func (b *builder) callBuiltin(fn *vm.Func) bool {
 	result := b.provedResult(fn)
 	b.returned(result, call, b.dropCall()...)
 	return true
+}
+
+// constructsDestructible reports whether the call is a constructor's whose failure may have to cancel a destructor.
+func (b *builder) constructsDestructible() bool {
+	class := b.slots[b.index(b.in.A)+receiverSlot].class
+	return b.callIs(vm.Constructs) && (class == nil || class.ObjectFlags&value.ObjectDestructs != 0)
 }
 
 // callBody runs a builtin on the frame at header. Its result is undefined if it threw.

@@ -198,6 +198,10 @@ func (b *builder) cast(v val, to int) (val, bool) {
 		return b.boolean(b.truth(v)), true
 	case to == bytecode.CastFloat && v.typ.In(profile.Number):
 		return b.floatVal(b.float(v)), true
+	case to == bytecode.CastFloat && v.typ == profile.String:
+		return b.floatVal(b.bitcast(b.pure("string to float", 0, func(e emitter, a operands) lir.Operand {
+			return e.CallGo(fast.Go(goStringToFloat), lir.Ctx, a[0]).Int()
+		}, v.bits), true)), true
 	case to == bytecode.CastString && v.typ == profile.Int:
 		return b.joined([]val{v}), true
 	case to != bytecode.CastInt:
@@ -236,3 +240,5 @@ func (b *builder) move() bool {
 	}
 	return false
 }
+
+func goStringToFloat(m *vm.VM, s *value.String) uint64 { return math.Float64bits(m.ToFloat(s.Value())) }

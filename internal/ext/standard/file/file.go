@@ -70,6 +70,11 @@ func getContents(m *vm.VM, path vm.Path, usePath bool, context *value.Resource, 
 	if length.Or(0) < 0 {
 		return nil, m.ValueError(5, "must be greater than or equal to 0")
 	}
+	if m.NumArgs() == 1 {
+		if text := stream.ReadWhole(m, path); text != nil {
+			return text, nil
+		}
+	}
 	s, err := Open(m, path, "rb", usePath, context)
 	if s == nil {
 		return nil, err

@@ -130,13 +130,12 @@ func (s *Stream) ReadAll(limit int) *value.String {
 		return value.EmptyString()
 	}
 	step := defaultChunk
-	var st system.Stat
 	if d, ok := s.Driver.(sizer); ok {
 		// One byte more than expected lets the same read find the end.
 		if left := int(d.size() - s.Position); left > 0 && !s.filtered() {
 			step = left + 1
 		}
-	} else if limit >= 4*defaultChunk && s.Stat(&st) {
+	} else if st := new(system.Stat); limit >= 4*defaultChunk && s.Stat(st) {
 		step += int(min(max(st.Size-s.Position, 0), 1<<24))
 	}
 	if limit < 4*defaultChunk {
