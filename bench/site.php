@@ -71,7 +71,7 @@ final class Side
         return strlen($page[1]);
     }
 
-    /** Gives the requests answered, the seconds that passed, and the CPU seconds used. */
+    /** Gives the requests answered, the seconds that passed, the CPU seconds used, and the megabytes held at the end. */
     public function load(string $path, int $seconds, int $connections): array
     {
         [$cpu, $start] = [$this->cpu(), hrtime(true)];
@@ -81,11 +81,11 @@ final class Side
         if (proc_close($process) !== 0 || !preg_match('/(\d+) requests in/', $report, $count) || preg_match('/Non-2xx|Socket errors/', $report)) {
             throw new RuntimeException("$this->name failed under load\n$report" . file_get_contents($this->log, length: 4096));
         }
-        return [(int) $count[1], (hrtime(true) - $start) / 1e9, $this->cpu() - $cpu];
+        return [(int) $count[1], (hrtime(true) - $start) / 1e9, $this->cpu() - $cpu, $this->megabytes()];
     }
 
     /** The proportional set size, which counts shared pages once. */
-    public function megabytes(): float
+    private function megabytes(): float
     {
         $size = fn($pid) => preg_match('/^Pss: +(\d+)/m', file_get_contents("/proc/$pid/smaps_rollup"), $m) ? $m[1] / 1024 : 0;
         return array_sum(array_map($size, array_keys($this->family())));
@@ -160,7 +160,7 @@ function compare(array $sides, string $path, array $options): void
     foreach ($sides as $i => $side) {
         [$requests, $seconds, $cpu] = array_map(fn($column) => array_sum(array_column($rounds[$i], $column)), [0, 1, 2]);
         [$rates[$i], $cpus[$i]] = [$requests / $seconds, 1e6 * $cpu / $requests];
-        printf("  %-16s %11.0f %14.0f %10.0f %11d\n", $side->name, $rates[$i], $cpus[$i], $side->megabytes(), $lengths[$i]);
+        printf("  %-16s %11.0f %14.0f %10.0f %11d\n", $side->name, $rates[$i], $cpus[$i], max(array_column($rounds[$i], 3)), $lengths[$i]);
     }
     if (count($sides) > 1) {
         printf("  %-16s %10.2fx %13.2fx\n", 'speed-up', $rates[0] / $rates[1], $cpus[1] / $cpus[0]);
@@ -176,7 +176,10 @@ if ($argc < $rest + 2 || !$root = realpath($argv[$rest + 1])) {
 mkdir($scratch = sys_get_temp_dir() . '/tusker-site-' . getmypid(), 0700);
 $sides = [$ours = new Side('tusker', $options['host'], "$scratch/ours.log")];
 try {
-    $ours->start([PHP_BINARY, 'serve', '-n', '--quiet', '--listen', "127.0.0.1:$ours->port", '--workers', $options['workers'],
+    // A copy, so that the server shares no pages with this script's process.
+    copy(PHP_BINARY, "$scratch/tusker");
+    chmod("$scratch/tusker", 0700);
+    $ours->start(["$scratch/tusker", 'serve', '-n', '--quiet', '--listen', "127.0.0.1:$ours->port", '--workers', $options['workers'],
         ...isset($options['worker']) ? ['--worker', $options['worker']] : [], ...definitions((array) $options['d'], (array) $options['ours']), $root]);
     if ($argv[$rest] !== '-') {
         $sides[] = $theirs = new Side('nginx + php-cgi', $options['host'], "$scratch/theirs.log");

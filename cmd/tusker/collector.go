@@ -15,7 +15,7 @@ const (
 	goMinimumHeap     = 4 << 20
 
 	// A heap of this size is mostly code, which lasts and is cheap to scan.
-	codeHeap = 32 << 20
+	codeHeap = 52 << 20
 
 	// What a program allocates as it starts is mostly the compilers' scratch, and sets its peak.
 	startCollections = 12
