@@ -21,15 +21,18 @@ const (
 	startCollections = 12
 	startHeadroom    = 10 << 20
 
+	// After so many, a small heap that makes much garbage may grow to the size of codeHeap.
+	manyCollections = 100
+
 	// A warm server makes little garbage, and can then afford to collect it sooner.
 	leastHeadroom = 4 << 20
 	// scanRate is the bytes a second that the collector scans at a few percent of one core.
-	scanRate = 80 << 20
+	scanRate = 110 << 20
 )
 
 // paceCollector lets Go's heap grow between collections by the headroom, or by its size
 // beyond codeHeap if that is more. Over the first ones, and while garbage comes slowly, it
-// grows by less.
+// grows by less; after many, a small one may grow by more.
 func paceCollector() {
 	if os.Getenv("GOGC") == "" {
 		pace{headroom: startHeadroom}.set(goMinimumHeap)
@@ -39,26 +42,30 @@ func paceCollector() {
 type pace struct {
 	collections int
 	headroom    float64
+	allocated   uint64 // by the last collection
 }
 
 func (p pace) set(live float64) {
 	debug.SetGCPercent(int(100 * p.headroom / live))
 	start := time.Now()
 	runtime.AddCleanup(new([32]byte), func(struct{}) {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 		metrics.Read(sample)
 		live := max(float64(sample[0].Value.Uint64()), goMinimumHeap)
-		p.next(live, time.Since(start)).set(live)
+		p.next(live, sample[1].Value.Uint64(), time.Since(start)).set(live)
 	}, struct{}{})
 }
 
 // next follows a collection that came so long after the one before.
-func (p pace) next(live float64, interval time.Duration) pace {
+func (p pace) next(live float64, allocated uint64, interval time.Duration) pace {
 	most := float64(collectorHeadroom)
 	if p.collections++; p.collections < startCollections {
 		most = startHeadroom
+	} else if p.collections > manyCollections {
+		most = max(most, codeHeap-live)
 	}
-	garbageRate := p.headroom / interval.Seconds()
+	garbageRate := float64(allocated-p.allocated) / interval.Seconds()
+	p.allocated = allocated
 	p.headroom = min(max(garbageRate*live/scanRate, leastHeadroom, live/16), max(most, live-codeHeap))
 	return p
 }

@@ -1,0 +1,26 @@
+package main
+
+import (
+	"testing"
+	"time"
+)
+
+func TestHeadroomFollowsGarbage(t *testing.T) {
+	const mb = 1 << 20
+	for _, c := range []struct {
+		name                string
+		collections         int
+		live, garbage, want float64 // the garbage is that of one second
+	}{
+		{"starting", 0, 20 * mb, 1000 * mb, startHeadroom},
+		{"busy", startCollections, 20 * mb, 1000 * mb, collectorHeadroom},
+		{"busy for long", manyCollections, 20 * mb, 1000 * mb, codeHeap - 20*mb},
+		{"quiet", manyCollections, 60 * mb, mb, leastHeadroom},
+		{"large and busy", manyCollections, 1000 * mb, 1000 * mb, 1000*mb - codeHeap},
+	} {
+		before := pace{collections: c.collections, allocated: 500 * mb}
+		if got := before.next(c.live, before.allocated+uint64(c.garbage), time.Second).headroom; got != c.want {
+			t.Errorf("%s: the headroom is %.0f MB, want %.0f", c.name, got/mb, c.want/mb)
+		}
+	}
+}
