@@ -12,13 +12,17 @@ import (
 type Builder struct {
 	h       *Heap
 	s       *String
-	n, room int
+	n, room int // room is at most a stride ahead, and the string may have more
 }
+
+// stride is how much is built between two looks at the time, which is how a builtin that
+// makes a long text is stopped.
+const stride = 256 << 10
 
 // NewBuilder starts a string with room for about hint bytes.
 func (h *Heap) NewBuilder(hint int) Builder {
 	s := h.allocString(0, max(hint, 40))
-	return Builder{h, s, 0, s.size - stringHeader}
+	return Builder{h, s, 0, min(s.size-stringHeader, stride)}
 }
 
 func (b *Builder) at(i int) *byte { return (*byte)(unsafe.Add(unsafe.Pointer(b.s), stringHeader+i)) }
@@ -32,16 +36,19 @@ func (b *Builder) Grow(n int) {
 
 //go:noinline
 func (b *Builder) grow(n int) {
+	if b.n >= stride && b.h.Host != nil {
+		b.h.Host.CheckTime()
+	}
 	b.s.len = b.n
 	b.s = b.h.Extend(b.s, n)
-	b.room = b.s.size - stringHeader
+	b.room = min(b.s.size-stringHeader, b.n+n+stride)
 }
 
 // Extend adds n bytes and returns them for the caller to fill.
 func (b *Builder) Extend(n int) []byte {
 	b.Grow(n)
 	b.n += n
-	return b.bytes()[b.n-n : b.n : b.room]
+	return b.bytes()[b.n-n : b.n : b.s.size-stringHeader]
 }
 
 // bytes views the string's room and beyond, with fewer checks than unsafe.Slice makes.
@@ -75,7 +82,7 @@ func copyEnds[T uint16 | uint32 | uint64](to, from unsafe.Pointer, n int) {
 }
 
 func (b *Builder) AddByte(c byte) {
-	if b.n == b.room {
+	if b.n >= b.room {
 		b.grow(1)
 	}
 	*(*byte)(unsafe.Add(unsafe.Pointer(b.s), stringHeader+b.n)) = c
@@ -122,7 +129,7 @@ func (b *Builder) Bytes() []byte {
 	if b.s == nil {
 		return nil
 	}
-	return unsafe.Slice(b.at(0), b.room)[:b.n]
+	return unsafe.Slice(b.at(0), b.s.size-stringHeader)[:b.n]
 }
 
 func (b *Builder) View() string { return ViewBytes(b.Bytes()) }

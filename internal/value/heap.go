@@ -10,6 +10,8 @@ type Host interface {
 	Dispose(o *Object)
 	// CloseResource drops the state of a resource that is being freed.
 	CloseResource(r *Resource)
+	// CheckTime does not return if the run has to end.
+	CheckTime()
 }
 
 // Heap is one VM's values. It must not move or be copied once in use.

@@ -166,3 +166,5 @@ func (vm *VM) Sleep(d time.Duration) time.Duration {
 		return left
 	}
 }
+
+func (h *host) CheckTime() { (*VM)(h).CheckTime() }

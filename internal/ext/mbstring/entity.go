@@ -57,6 +57,7 @@ func encodeEntities(m *vm.VM, s string, numbers *value.Array, name vm.Opt[string
 	out := st.runes[1][:0]
 	var digits [16]byte
 	for _, c := range st.decode(e, s) {
+		m.CheckTime()
 		i := slices.IndexFunc(ranges, func(r entityRange) bool { return r.has(uint32(c)) })
 		if i < 0 {
 			out = append(out, c)

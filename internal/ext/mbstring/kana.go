@@ -116,6 +116,7 @@ func convertKana(m *vm.VM, s, letters string, name vm.Opt[string]) (*value.Strin
 	}
 	out, n := st.runes[1][:0], 0
 	for text := st.decode(e, s); len(text) > 0; text = text[n:] {
+		m.CheckTime()
 		out, n = mode.convert(out, text)
 	}
 	return st.encode(e, keep(&st.runes[1], out)), nil

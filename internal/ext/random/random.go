@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"math"
 	fast "math/rand/v2"
+	"slices"
 
 	"github.com/tusker-php/tusker/internal/ext/random/engine"
 	"github.com/tusker-php/tusker/internal/value"
@@ -90,7 +91,10 @@ func randomBytes(m *vm.VM, length int64) (*value.String, error) {
 		return nil, m.ValueError(1, "must be greater than 0")
 	}
 	s := m.AllocString(int(length))
-	rand.Read(s.Bytes())
+	for piece := range slices.Chunk(s.Bytes(), 1<<20) {
+		m.CheckTime()
+		rand.Read(piece)
+	}
 	return s, nil
 }
 
@@ -123,7 +127,7 @@ func ShuffleArray(m *vm.VM, e engine.Engine, a *value.Array) (*value.Array, erro
 		items[i] = slot.Copy()
 		i++
 	}
-	if err := engine.Shuffle(e, items); err != nil {
+	if err := engine.Shuffle(e, items, m.CheckTime); err != nil {
 		m.ReleaseArray(list)
 		return nil, thrown(m, err)
 	}
@@ -134,7 +138,7 @@ func ShuffleArray(m *vm.VM, e engine.Engine, a *value.Array) (*value.Array, erro
 func ShuffleBytes(m *vm.VM, e engine.Engine, text string) (*value.String, error) {
 	return fillString(m, len(text), func(b []byte) error {
 		copy(b, text)
-		return engine.Shuffle(e, b)
+		return engine.Shuffle(e, b, m.CheckTime)
 	})
 }
 

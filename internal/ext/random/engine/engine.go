@@ -120,8 +120,11 @@ func FillFrom(e Engine, b []byte, alphabet string) error {
 }
 
 // Shuffle permutes items in place.
-func Shuffle[T any](e Engine, items []T) error {
+func Shuffle[T any](e Engine, items []T, checkTime func()) error {
 	for i := len(items) - 1; i > 0; i-- {
+		if i%(1<<16) == 0 {
+			checkTime()
+		}
 		j, err := Range(e, 0, int64(i))
 		if err != nil {
 			return err

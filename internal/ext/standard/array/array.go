@@ -97,7 +97,7 @@ func keepIf(m *vm.VM, a *value.Array, test func(pos int, v value.Value) bool) *v
 			kept.Add(pos)
 			n++
 		}
-		if m.Exception() != nil {
+		if m.CheckTime(); m.Exception() != nil {
 			break
 		}
 	}

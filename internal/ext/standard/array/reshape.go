@@ -251,7 +251,7 @@ func arrayFlip(m *vm.VM, a *value.Array) *value.Array {
 func arrayCountValues(m *vm.VM, a *value.Array) *value.Array {
 	counts := m.NewMap(min(a.Len(), 32))
 	for v := range a.Values() {
-		if !v.IsPlainKey() {
+		if m.CheckTime(); !v.IsPlainKey() {
 			v = exactKey(v)
 		}
 		if v.IsUndef() {

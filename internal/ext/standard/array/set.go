@@ -34,7 +34,7 @@ func keepByText(m *vm.VM, a, set *value.Array, present bool) *value.Array {
 			found = set.Find(key) != nil
 			m.Release(key)
 		}
-		if found == present {
+		if m.CheckTime(); found == present {
 			kept.Add(pos)
 			n++
 		}
@@ -50,6 +50,7 @@ func textSet(m *vm.VM, arrays []value.Value) *value.Array {
 	set := m.NewMap(n)
 	for _, a := range arrays {
 		for v := range a.Arr().Values() {
+			m.CheckTime()
 			addText(m, set, v)
 		}
 	}

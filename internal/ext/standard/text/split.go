@@ -230,6 +230,7 @@ func strWordCount(m *vm.VM, s string, format int64, extra vm.Opt[string]) (value
 	}
 	words := m.NewArray(0)
 	for pos += set.Until(s[pos:]); pos < len(s); pos += set.Until(s[pos:]) {
+		m.CheckTime()
 		key, n := pos, set.Span(s[pos:])
 		if format == 1 {
 			key = words.Len()
