@@ -18,7 +18,7 @@ const (
 )
 
 func onPlan(_ *libc.TLS, table, request uintptr) int32 {
-	t, info := value.At[fullText](table), value.At[lib.Tsqlite3_index_info](request)
+	t, info := tableAt(table), value.At[lib.Tsqlite3_index_info](request)
 	docid, chosen := int32(len(t.columns)+1), -1
 	info.FidxNum, info.FestimatedCost = planScan, 5e6
 	for i, c := range unsafe.Slice(value.At[lib.Tsqlite3_index_constraint](info.FaConstraint), info.FnConstraint) {
@@ -43,7 +43,6 @@ func onPlan(_ *libc.TLS, table, request uintptr) int32 {
 
 // A cursor is on a row of its statement, or on the first of its matches, whose row it reads on demand.
 type cursor struct {
-	_         lib.Tsqlite3_vtab_cursor // SQLite fills this in
 	t         *fullText
 	statement uintptr
 	matching  bool
@@ -51,21 +50,26 @@ type cursor struct {
 	hasRow    bool
 }
 
-func onOpenCursor(_ *libc.TLS, table, out uintptr) int32 {
-	c := &cursor{t: value.At[fullText](table)}
-	c.t.cursors[c], *value.At[uintptr](out) = struct{}{}, value.Address(c)
+func onOpenCursor(tls *libc.TLS, table, out uintptr) int32 {
+	c := &cursor{t: tableAt(table)}
+	at := export(tls, cursorHandle{owner: value.Address(c)})
+	if at == 0 {
+		return lib.SQLITE_NOMEM
+	}
+	c.t.cursors[c], *value.At[uintptr](out) = struct{}{}, at
 	return OK
 }
 
 func onCloseCursor(tls *libc.TLS, at uintptr) int32 {
-	c := value.At[cursor](at)
+	c := cursorAt(at)
 	lib.Xsqlite3_finalize(tls, c.statement)
+	libc.Xfree(tls, at)
 	delete(c.t.cursors, c)
 	return OK
 }
 
 func onFilter(tls *libc.TLS, at uintptr, plan int32, _ uintptr, _ int32, argv uintptr) int32 {
-	c := value.At[cursor](at)
+	c := cursorAt(at)
 	t, sql := c.t, selectDocument
 	if plan == planScan {
 		sql = "SELECT * FROM %content ORDER BY docid"
@@ -98,7 +102,7 @@ func (c *cursor) step() error {
 }
 
 func onNext(_ *libc.TLS, at uintptr) int32 {
-	c := value.At[cursor](at)
+	c := cursorAt(at)
 	if !c.matching {
 		return c.t.report(c.step())
 	}
@@ -107,7 +111,7 @@ func onNext(_ *libc.TLS, at uintptr) int32 {
 }
 
 func onAtEnd(_ *libc.TLS, at uintptr) int32 {
-	c := value.At[cursor](at)
+	c := cursorAt(at)
 	if c.matching {
 		return libc.Bool32(len(c.matches) == 0)
 	}
@@ -122,12 +126,12 @@ func (c *cursor) docid() int64 {
 }
 
 func onRowID(_ *libc.TLS, at, out uintptr) int32 {
-	*value.At[int64](out) = value.At[cursor](at).docid()
+	*value.At[int64](out) = cursorAt(at).docid()
 	return OK
 }
 
 func onColumn(tls *libc.TLS, at, context uintptr, column int32) int32 {
-	c := value.At[cursor](at)
+	c := cursorAt(at)
 	if own := int32(len(c.t.columns)); column >= own {
 		if column > own {
 			lib.Xsqlite3_result_int64(tls, context, c.docid())

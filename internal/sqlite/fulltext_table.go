@@ -12,26 +12,28 @@ import (
 	lib "modernc.org/sqlite/lib"
 )
 
-var fullTextModule = sync.OnceValue(func() *lib.Tsqlite3_module {
-	return &lib.Tsqlite3_module{
+var fullTextModule = sync.OnceValue(func() uintptr {
+	tls := libc.NewTLS()
+	defer tls.Close()
+	return export(tls, lib.Tsqlite3_module{
 		FiVersion: 1, FxCreate: funcPointer(onCreateTable), FxConnect: funcPointer(onConnectTable),
 		FxDisconnect: funcPointer(onDisconnectTable), FxDestroy: funcPointer(onDropTable), FxRename: funcPointer(onRenameTable),
 		FxUpdate: funcPointer(onUpdateTable), FxBestIndex: funcPointer(onPlan), FxOpen: funcPointer(onOpenCursor),
 		FxClose: funcPointer(onCloseCursor), FxFilter: funcPointer(onFilter), FxNext: funcPointer(onNext),
 		FxEof: funcPointer(onAtEnd), FxColumn: funcPointer(onColumn), FxRowid: funcPointer(onRowID),
-	}
+	})
 })
 
 // addFullText offers the virtual table fts3.
 func (c *Conn) addFullText() {
 	name := c.cText("fts3")
 	defer c.free(name)
-	lib.Xsqlite3_create_module(c.tls, c.db, name, value.Address(fullTextModule()), value.Address(c))
+	lib.Xsqlite3_create_module(c.tls, c.db, name, fullTextModule(), value.Address(c))
 }
 
 // A fullText is such a table. After its own columns come two hidden ones: that with the table's name, and docid.
 type fullText struct {
-	base lib.Tsqlite3_vtab
+	base *lib.Tsqlite3_vtab
 	shadow
 	columns []string
 	cursors map[*cursor]struct{} // keeps them alive
@@ -118,10 +120,14 @@ func (c *Conn) openTable(argc int32, argv, out, message uintptr, isNew bool) int
 		err = t.create()
 	}
 	if t.close(); err == nil {
-		if c.tables == nil {
+		at := export(c.tls, tableHandle{owner: value.Address(t)})
+		if at == 0 {
+			return lib.SQLITE_NOMEM
+		}
+		if t.base = &value.At[tableHandle](at).header; c.tables == nil {
 			c.tables = map[*fullText]struct{}{}
 		}
-		c.tables[t], *value.At[uintptr](out) = struct{}{}, value.Address(t)
+		c.tables[t], *value.At[uintptr](out) = struct{}{}, at
 	}
 	return report(c.tls, value.At[uintptr](message), err)
 }
@@ -135,15 +141,16 @@ func onConnectTable(_ *libc.TLS, _, conn uintptr, argc int32, argv, out, message
 }
 
 func onDisconnectTable(tls *libc.TLS, table uintptr) int32 {
-	t := value.At[fullText](table)
+	t := tableAt(table)
 	t.close()
 	lib.Xsqlite3_free(tls, t.base.FzErrMsg)
+	libc.Xfree(tls, table)
 	delete(t.c.tables, t)
 	return OK
 }
 
 func onDropTable(tls *libc.TLS, table uintptr) int32 {
-	t := value.At[fullText](table)
+	t := tableAt(table)
 	for _, name := range shadowTables {
 		if err := t.run("DROP TABLE IF EXISTS %"+name, nil); err != nil {
 			return t.report(err)
@@ -153,7 +160,7 @@ func onDropTable(tls *libc.TLS, table uintptr) int32 {
 }
 
 func onRenameTable(_ *libc.TLS, table, to uintptr) int32 {
-	t := value.At[fullText](table)
+	t := tableAt(table)
 	for _, name := range shadowTables {
 		if err := t.run("ALTER TABLE %"+name+" RENAME TO "+quoted(libc.GoString(to)+"_"+name), nil); err != nil {
 			return t.report(err)
@@ -163,7 +170,7 @@ func onRenameTable(_ *libc.TLS, table, to uintptr) int32 {
 }
 
 func onUpdateTable(tls *libc.TLS, table uintptr, argc int32, argv, rowID uintptr) int32 {
-	t := value.At[fullText](table)
+	t := tableAt(table)
 	defer lib.Xsqlite3_set_last_insert_rowid(tls, t.c.db, t.c.LastInsertID())
 	args := make([]sqlValue, argc)
 	for i := range args {
