@@ -171,6 +171,7 @@ func (c *Compiler) compileBaseline(fn *vm.Func) error {
 	fn.Machine, c.space.functions[fn] = unit, f
 	c.space.used += unit.Size
 	native.Fence()
+	native.Releasing()
 	f.link()
 	c.state.Unlock()
 	c.Counts.Baseline.Add(1)

@@ -52,7 +52,10 @@ const linkWords = 2
 func (p *Point) free() { native.FreeData(value.Address(p.Link), linkWords) }
 
 // UnitOf gives the code of a function that has been compiled.
-func UnitOf(fn *vm.Func) *Unit { return fn.Machine.(*Unit) }
+func UnitOf(fn *vm.Func) *Unit {
+	native.Acquired()
+	return fn.Machine.(*Unit)
+}
 
 // Point is a place where optimized code may take over.
 type Point struct {

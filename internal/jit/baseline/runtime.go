@@ -6,6 +6,7 @@ import (
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/jit/fast"
 	"github.com/tusker-php/tusker/internal/jit/lir"
+	"github.com/tusker-php/tusker/internal/jit/native"
 	"github.com/tusker-php/tusker/internal/jit/profile"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
@@ -194,4 +195,7 @@ func goEnterSlowly(m *vm.VM, f *vm.Frame) uintptr {
 	return goPoll(m, f, 0)
 }
 
-func goHot(m *vm.VM, f *vm.Frame, p *Point) uintptr { return p.Unit.hot(m, f, p) }
+func goHot(m *vm.VM, f *vm.Frame, p *Point) uintptr {
+	native.Acquired()
+	return p.Unit.hot(m, f, p)
+}
