@@ -60,6 +60,7 @@ type Matcher struct {
 	resume      int // where the next attempt starts if this one fails
 	stepLimit   int
 	fuel        int // steps until the next poll
+	returns     int // from calls, in this attempt
 	stepsLeft   int // after those
 	scanDepth   int
 	firstFuel   int
@@ -150,7 +151,7 @@ func (m *Matcher) search(s string, pos int, anchored bool) Result {
 }
 
 func (m *Matcher) attempt(s string, pos int) Result {
-	m.regs[0], m.resume, m.sp = pos, pos+1, 0
+	m.regs[0], m.resume, m.sp, m.returns = pos, pos+1, 0, 0
 	m.fuel, m.stepsLeft = m.firstFuel, m.stepLimit-m.firstFuel
 	return m.run(s, 0, pos)
 }

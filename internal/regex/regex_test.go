@@ -75,6 +75,7 @@ func TestLimits(t *testing.T) {
 		{&Matcher{Cancel: func() bool { return true }}, explosive, subject, Cancelled},
 		{&Matcher{Cancel: func() bool { return true }}, mustCompile(t, `^(a{300})\1`), strings.Repeat("a", 600), Cancelled},
 		{&Matcher{Cancel: func() bool { return true }}, mustCompile(t, `^(a`+strings.Repeat(`()`, 300)+`)(?1)\2`), "aa", Cancelled},
+		{&Matcher{Cancel: func() bool { return true }}, mustCompile(t, `^(a(?1)?)\d`), strings.Repeat("a", 3000), Cancelled},
 		{&Matcher{StackLimit: 1000}, mustCompile(t, `((?1)|a)`), "a", StackLimitReached},
 		{&Matcher{StepLimit: 1000}, mustCompile(t, `^(a+)*z`), strings.Repeat("a", 50), NoMatch},
 		{&Matcher{StackLimit: 10}, mustCompile(t, `^(?:a|b)*$`), strings.Repeat("ab", 1<<18), Matched},

@@ -150,6 +150,8 @@ func (m *Matcher) repeatText(text, s string, pos int, mode Flags) int {
 // A frame holds the instruction to return to, the caller's frame, and the registers that the callee may change.
 const frameHeader = 2
 
+const returnsPerStep = 16
+
 // savedGroups returns the end of the capture registers that a call preserves; they begin at 2.
 func (m *Matcher) savedGroups(call *inst) int {
 	if call.logged {
@@ -183,6 +185,10 @@ func (m *Matcher) leave() (pc int, result Result) {
 	call := &m.re.prog[frame[0]-1]
 	if m.cancelsLongStep(m.frameSize(call)) {
 		return 0, Cancelled
+	}
+	// One backtrack into a deep recursion repeats all of its returns, so they are not free.
+	if m.returns++; m.returns%returnsPerStep == 0 {
+		m.fuel--
 	}
 	ok := m.set(current, frame[1])
 	saved := frame[frameHeader:]
