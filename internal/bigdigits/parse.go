@@ -2,13 +2,19 @@
 // than quadratic time, and short ones with little overhead.
 package bigdigits
 
-import "math/big"
+import (
+	"math/big"
+	"strings"
+)
 
 // direct is how many digits math/big reads at once.
 const direct = 2000
 
 // Parse reads unsigned digits as big.Int.SetString does, and gives nil where that fails.
 func Parse(digits string, base int) *big.Int {
+	if len(digits) > direct && strings.ContainsFunc(digits, func(r rune) bool { return uint32(r-'0') > 9 && uint32(r|0x20-'a') > 25 }) {
+		return nil // spares the powers
+	}
 	var powers []*big.Int // element i is base to the power of direct<<i
 	for size := direct; size < len(digits); size *= 2 {
 		if power := big.NewInt(int64(base)); powers == nil {

@@ -92,6 +92,9 @@ func (a *Allocator) allocSpans(n, request int) uintptr {
 		}
 		a.exhausted(request, false)
 	}
+	if a.Owner != nil {
+		a.Owner.CheckTime()
+	}
 	base := a.newChunk()
 	if base == 0 {
 		a.exhausted(request, true)

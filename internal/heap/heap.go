@@ -47,6 +47,9 @@ type Owner interface {
 	// Exhausted reports that a request cannot be met, because of the limit or,
 	// with system set, of the operating system. It does not return.
 	Exhausted(request int, system bool)
+	// CheckTime does not return if the run has to end. The heap asks before it
+	// takes a chunk, which breaks off any builtin that makes many values.
+	CheckTime()
 	// Grew is called, in mid-allocation, when the free lists do not suffice.
 	Grew()
 }

@@ -71,6 +71,7 @@ type refusal struct{ system bool }
 type strictOwner struct{}
 
 func (strictOwner) Exhausted(_ int, system bool) { panic(refusal{system}) }
+func (strictOwner) CheckTime()                   {}
 func (strictOwner) Grew()                        {}
 
 func TestLimitHoldsForEverySize(t *testing.T) {

@@ -3,6 +3,8 @@ package vm
 import (
 	"context"
 	"time"
+
+	"github.com/tusker-php/tusker/internal/value"
 )
 
 // Builtins that wait for the outside world must stop when the script is cancelled.
@@ -41,12 +43,36 @@ func Await[T any](vm *VM, call func() T, orphaned func(T)) T {
 
 // Compute is Await for a long computation, which the time limit ends too.
 func Compute[T any](vm *VM, call func() T) T {
-	if !vm.Cancellable() && vm.life.timeLimit.timer == nil {
+	if !vm.stoppable() {
 		return call()
 	}
 	vm.CheckTime()
 	return aside(vm, call, nil)
 }
+
+// LongText is the length above which a slow pass over a text belongs in ComputeOn.
+const LongText = 1 << 19
+
+// ComputeOn is Compute for a pass over a script's string, which the pass may outlive.
+func ComputeOn[T any](vm *VM, text string, pass func(string) T) T {
+	if !vm.stoppable() || len(text) <= LongText {
+		return pass(text)
+	}
+	own := vm.CopyText(text)
+	return Compute(vm, func() T { return pass(own) })
+}
+
+// CopyText is strings.Clone for a text that may be so long that limits should break the copying off.
+func (vm *VM) CopyText(text string) string {
+	own := make([]byte, len(text))
+	for at := 0; at < len(text); at += LongText {
+		vm.CheckTime()
+		copy(own[at:], text[at:min(at+LongText, len(text))])
+	}
+	return value.ViewBytes(own)
+}
+
+func (vm *VM) stoppable() bool { return vm.Cancellable() || vm.life.timeLimit.timer != nil }
 
 func aside[T any](vm *VM, call func() T, orphaned func(T)) T {
 	type outcome struct {

@@ -137,7 +137,7 @@ func timeFromText(m *vm.VM, class *vm.Class, text string, zone *value.Object) (*
 
 func timeFromLayout(m *vm.VM, class *vm.Class, layout, text string, zone *value.Object) (*value.Object, error) {
 	var p civil.Parsed
-	p.ParseLayout(layout, text)
+	parseLayout(m, &p, layout, text)
 	return newParsedTime(m, class, &p, zone)
 }
 

@@ -10,13 +10,35 @@ import (
 	"github.com/tusker-php/tusker/internal/vm"
 )
 
-// parse charges for the problems that a long text may have: one for each byte.
+// longDate is the length above which reading a date counts against the limits.
+const longDate = 1024
+
 func parse(m *vm.VM, p *civil.Parsed, text string) {
-	const problemSize = 32
-	if len(text) > 1024 {
-		m.Reserve(len(text) * problemSize)
+	if len(text) <= longDate {
+		p.Parse(text)
+		return
 	}
-	p.Parse(text)
+	own := strings.Clone(text)
+	*p = parseLong(m, len(text), func(p *civil.Parsed) { p.Parse(own) })
+}
+
+func parseLayout(m *vm.VM, p *civil.Parsed, layout, text string) {
+	if len(layout) <= longDate {
+		p.ParseLayout(layout, text)
+		return
+	}
+	own := [...]string{strings.Clone(layout), strings.Clone(text)}
+	*p = parseLong(m, len(layout), func(p *civil.Parsed) { p.ParseLayout(own[0], own[1]) })
+}
+
+// parseLong charges for the problems that a text of this size may have: one for each byte.
+func parseLong(m *vm.VM, size int, read func(*civil.Parsed)) civil.Parsed {
+	const problemSize = 32
+	m.Reserve(size * problemSize)
+	return vm.Compute(m, func() (p civil.Parsed) {
+		read(&p)
+		return p
+	})
 }
 
 // describe gives the first error as "(text) at position 0 (t)".
@@ -104,7 +126,7 @@ func dateParse(m *vm.VM, text string) *value.Array {
 //php:func date_parse_from_format(string $format, string $datetime): array
 func dateParseFromFormat(m *vm.VM, layout string, text vm.Path) *value.Array {
 	var p civil.Parsed
-	p.ParseLayout(layout, text)
+	parseLayout(m, &p, layout, text)
 	return parsedFields(m, &p)
 }
 

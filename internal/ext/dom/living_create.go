@@ -60,7 +60,11 @@ func loadHTML5(m *vm.VM, arg string, flags int64, label vm.Opt[string], isFile b
 			location = "file://" + location
 		}
 	}
-	d, err := html5.Parse(source, o)
+	var err error
+	d := vm.ComputeOn(m, source, func(source string) (d *xmltree.Document) {
+		d, err = html5.Parse(source, o)
+		return d
+	})
 	if err != nil {
 		return tooDeep(m), m.Err()
 	}

@@ -129,7 +129,7 @@ func bigOf(m *vm.VM, v value.Value, base int) *big.Int {
 		return big.NewInt(v.Int())
 	}
 	if len(v.View()) > longBits {
-		text := v.Str().String()
+		text := m.CopyText(v.View())
 		return vm.Compute(m, func() *big.Int { return parse(text, base) })
 	}
 	return parse(v.View(), base)

@@ -108,11 +108,11 @@ func (f fault) report(m *vm.VM, from, to string) bool {
 
 // convertAll lets limits end the script during a long conversion.
 func convertAll(m *vm.VM, s, from, to string) ([]byte, fault) {
-	if len(s) < 1<<19 {
+	if len(s) <= vm.LongText {
 		return convert(nil, s, from, to)
 	}
 	var f fault
-	own := [...]string{strings.Clone(s), strings.Clone(from), strings.Clone(to)}
+	own := [...]string{m.CopyText(s), strings.Clone(from), strings.Clone(to)}
 	out := vm.Compute(m, func() (out []byte) {
 		out, f = convert(nil, own[0], own[1], own[2])
 		return out

@@ -147,7 +147,7 @@ func glue_grapheme_stristr(m *vm.VM, f *vm.Frame) value.Value {
 }
 
 func glue_grapheme_strlen(m *vm.VM, f *vm.Frame) value.Value {
-	r := graphemeLength(f.Slot(0).View())
+	r := graphemeLength(m, f.Slot(0).View())
 	return r
 }
 

@@ -6,10 +6,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/tusker-php/tusker/internal/regex/ucd"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
-	"golang.org/x/text/unicode/norm"
 )
 
 //php:const int
@@ -27,18 +28,20 @@ func boundaries(m *vm.VM, s string) []int {
 	m.Reserve(len(s) * 8)
 	list := make([]int, 1, utf8.RuneCountInString(s)+1)
 	for pos := 0; pos < len(s); list = append(list, pos) {
+		m.CheckTime()
 		pos = ucd.GraphemeEnd(s, pos, true)
 	}
 	return list
 }
 
 //php:func grapheme_strlen(string $string): int|false|null
-func graphemeLength(s string) value.Value {
+func graphemeLength(m *vm.VM, s string) value.Value {
 	if !utf8.ValidString(s) {
 		return value.Null
 	}
 	n := 0
 	for pos := 0; pos < len(s); n++ {
+		m.CheckTime()
 		pos = ucd.GraphemeEnd(s, pos, true)
 	}
 	return value.Int(n)
@@ -75,6 +78,7 @@ func graphemeSplit(m *vm.VM, s string, length int64) (*value.Array, error) {
 	}
 	list := m.NewArray(0)
 	for start, pos, n := 0, 0, int64(1); pos < len(s); n++ {
+		m.CheckTime()
 		if pos = ucd.GraphemeEnd(s, pos, true); n%length == 0 || pos == len(s) {
 			m.Append(list, m.Str(s[start:pos]))
 			start = pos
@@ -106,6 +110,7 @@ func graphemeExtract(m *vm.VM, s string, size, unit, offset int64, next *value.R
 	}
 	end := start
 	for end < len(s) {
+		m.CheckTime()
 		after, cost := ucd.GraphemeEnd(s, end, true), 1
 		switch unit {
 		case GRAPHEME_EXTR_MAXBYTES:
@@ -122,10 +127,11 @@ func graphemeExtract(m *vm.VM, s string, size, unit, offset int64, next *value.R
 }
 
 // comparableText rewrites each cluster so that equivalent ones have the same bytes, and gives their boundaries.
-func comparableText(s string, at []int, fold bool) (string, []int) {
+func comparableText(m *vm.VM, s string, at []int, fold bool) (string, []int) {
 	var out strings.Builder
 	moved := make([]int, len(at))
 	for i := 1; i < len(at); i++ {
+		m.CheckTime()
 		cluster := norm.NFD.String(s[at[i-1]:at[i]])
 		if fold {
 			cluster = strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, cluster)
@@ -148,8 +154,8 @@ func (q search) find(m *vm.VM, haystack, needle string, offset int64) (int, []in
 	if offset > int64(n) || offset < -int64(n) {
 		return -1, nil, m.ValueError(3, "must be contained in argument #1 ($haystack)")
 	}
-	text, starts := comparableText(haystack, at, q.fold)
-	needle, _ = comparableText(needle, needleAt, q.fold)
+	text, starts := comparableText(m, haystack, at, q.fold)
+	needle, _ = comparableText(m, needle, needleAt, q.fold)
 	first, last := int(offset), n
 	if offset < 0 && q.last {
 		first, last = 0, n+first
@@ -157,6 +163,7 @@ func (q search) find(m *vm.VM, haystack, needle string, offset int64) (int, []in
 		first += n
 	}
 	for step := range last - first + 1 {
+		m.CheckTime()
 		i := first + step
 		if q.last {
 			i = last - step
@@ -220,8 +227,10 @@ func stristr(m *vm.VM, haystack, needle string, before bool, _ string) (*value.S
 
 func clusters(m *vm.VM, s string) ([]string, bool) {
 	at := boundaries(m, s)
-	var list []string
+	m.Reserve(len(at) * 16)
+	list := make([]string, 0, len(at))
 	for i := 1; i < len(at); i++ {
+		m.CheckTime()
 		list = append(list, norm.NFD.String(s[at[i-1]:at[i]]))
 	}
 	return list, at != nil

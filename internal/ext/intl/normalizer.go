@@ -9,10 +9,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tusker-php/tusker/internal/value"
-	"github.com/tusker-php/tusker/internal/vm"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/tusker-php/tusker/internal/value"
+	"github.com/tusker-php/tusker/internal/vm"
 )
 
 //php:class class Normalizer
@@ -72,10 +73,10 @@ func normalized(m *vm.VM, s string, form int64) (result string, ok bool, err err
 		return "", false, nil
 	}
 	const longestExpansion = 11 // of U+FDFA, in bytes
-	if !norm.NFKD.IsNormalString(s) {
+	if len(s) > vm.LongText && !vm.ComputeOn(m, s, norm.NFKD.IsNormalString) {
 		m.Reserve(len(s) * longestExpansion)
 	}
-	return convert(s), true, nil
+	return vm.ComputeOn(m, s, convert), true, nil
 }
 
 //php:func normalizer_normalize(string $string, int $form = Normalizer::FORM_C): string|false

@@ -22,7 +22,14 @@ const (
 
 // appendCase appends s, which is in the encoding e, in another case.
 func (st *state) appendCase(dst []byte, s string, e encoding, w charset.Encoder, mode charset.CaseMode) []byte {
-	st.m.Reserve(len(s))
+	if st.m.Reserve(len(s)); len(s) > keptBuffer {
+		own := apart(dst, len(s))
+		return vm.ComputeOn(st.m, s, func(s string) []byte { return recase(own, s, e, w, mode, new([2][]rune)) })
+	}
+	return recase(dst, s, e, w, mode, &st.runes)
+}
+
+func recase(dst []byte, s string, e encoding, w charset.Encoder, mode charset.CaseMode, buffers *[2][]rune) []byte {
 	if e.KeepsASCII() && mode&3 != charset.Title && charset.ASCIIPrefix(s) == len(s) { // spares loading the table
 		dst = append(dst, s...)
 		for i := len(dst) - len(s); i < len(dst); i++ {
@@ -36,8 +43,9 @@ func (st *state) appendCase(dst []byte, s string, e encoding, w charset.Encoder,
 			return out
 		}
 	}
-	text := letters.AppendCase(st.runes[1][:0], st.decode(e, s), mode, e.Name == "ISO-8859-9")
-	return w.Finish(w.Append(dst, keep(&st.runes[1], text)))
+	text := keep(&buffers[0], e.Decode(room(buffers[0], len(s)), s))
+	text = letters.AppendCase(room(buffers[1], len(s)), text, mode, e.Name == "ISO-8859-9")
+	return w.Finish(w.Append(dst, keep(&buffers[1], text)))
 }
 
 func changeCase(m *vm.VM, s string, mode charset.CaseMode, arg int, name vm.Opt[string]) (*value.String, error) {

@@ -18,7 +18,7 @@ func detect(m *vm.VM, texts []string, candidates []encoding, strict bool) encodi
 		candidates = slices.DeleteFunc(slices.Clone(candidates), holdsBytes)
 	}
 	if len(candidates) == 1 && strict {
-		if slices.ContainsFunc(texts, func(s string) bool { return !candidates[0].Valid(s) }) {
+		if slices.ContainsFunc(texts, func(s string) bool { return !measure(m, candidates[0], s, encoding.Valid) }) {
 			return nil
 		}
 		return candidates[0]
@@ -234,7 +234,7 @@ func isValid(m *vm.VM, e encoding, v value.Value) bool {
 		return v.Str().IsUTF8(charset.ValidUTF8)
 	}
 	if !v.IsArray() {
-		return v.IsString() && e.Valid(v.View()) || !v.Is(value.TagString|value.TagObject|value.TagResource)
+		return v.IsString() && measure(m, e, v.View(), encoding.Valid) || !v.Is(value.TagString|value.TagObject|value.TagResource)
 	}
 	valid := true
 	if !within(m, v, func() {

@@ -54,7 +54,7 @@ func encodeEntities(m *vm.VM, s string, numbers *value.Array, name vm.Opt[string
 	if hex {
 		format = "&#x%X;"
 	}
-	out := st.runes[1][:0]
+	out := room(st.runes[1], 2*len(s))
 	var digits [16]byte
 	for _, c := range st.decode(e, s) {
 		m.CheckTime()
@@ -80,6 +80,7 @@ func decodeEntities(m *vm.VM, s string, numbers *value.Array, name vm.Opt[string
 	text := st.decode(e, s)
 	out := text[:0]
 	for len(text) > 0 {
+		m.CheckTime()
 		c, size := text[0], 1
 		if number, length := readEntity(text); length > 0 {
 			if i := slices.IndexFunc(ranges, func(r entityRange) bool { return r.has(number - r.offset) }); i >= 0 {

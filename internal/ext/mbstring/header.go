@@ -12,6 +12,7 @@ import (
 
 // headerWriter folds a mail header: plain words as long as they last, then encoded words to the end.
 type headerWriter struct {
+	m         *vm.VM
 	out       []byte
 	charset   encoding
 	quoted    bool // the Q encoding rather than B
@@ -24,6 +25,8 @@ var questionMark = charset.Substitution{Char: '?'}
 func (w *headerWriter) column() int { return len(w.out) - w.lineStart }
 
 func (w *headerWriter) fold() {
+	w.m.CheckTime()
+	w.m.Reserve(len(w.out))
 	w.out = append(append(w.out, w.newline...), ' ')
 	w.lineStart = len(w.out)
 }
@@ -104,10 +107,14 @@ func (w *headerWriter) writeEncoded(text []rune) {
 
 func (st *state) encodeHeader(s string, to encoding, quoted bool, newline string, indent int64) string {
 	text := st.decode(st.internal, s)
-	if word := strings.TrimLeft(string(text), " "); !strings.ContainsFunc(word, func(r rune) bool { return r == ' ' || needsEncoding(r) }) {
+	word := text
+	for len(word) > 0 && word[0] == ' ' {
+		word = word[1:]
+	}
+	if !slices.ContainsFunc(word, func(r rune) bool { return r == ' ' || needsEncoding(r) }) {
 		return s
 	}
-	w := headerWriter{charset: to, quoted: quoted}
+	w := headerWriter{m: st.m, out: make([]byte, 0, 2*len(s)), charset: to, quoted: quoted}
 	if indent > 0 && indent < 74 {
 		w.lineStart = -int(indent)
 	}
@@ -139,9 +146,11 @@ const headerSpace = " \t\r\n"
 //php:func mb_decode_mimeheader(string $string): string
 func decodeMIMEHeader(m *vm.VM, s string) *value.String {
 	st := stateOf(m)
-	var text []rune
+	m.Reserve(len(s))
+	text := make([]rune, 0, len(s))
 	spaceDue := false // white space after an encoded word counts only before plain text
 	for s != "" {
+		m.CheckTime()
 		if from, raw, rest := readEncodedWord(s); from != nil {
 			text, s = from.Decode(text, string(raw)), strings.TrimLeft(rest, headerSpace)
 			spaceDue = len(s) < len(rest)
@@ -162,8 +171,7 @@ func decodeMIMEHeader(m *vm.VM, s string) *value.String {
 		}
 		text, s = charset.ASCII.Decode(text, s[:end]), s[end:]
 	}
-	w := charset.Encoder{To: st.internal, Substitution: questionMark}
-	return st.result(w.Finish(w.Append(st.bytes[:0], text)))
+	return st.result(st.appendEncoded(st.bytes[:0], text, charset.Encoder{To: st.internal, Substitution: questionMark}))
 }
 
 // readEncodedWord reads =?charset?scheme?payload?= at the start of s. The encoding is nil if that is not there.

@@ -17,7 +17,11 @@ func parseStr(m *vm.VM, query string, result *value.Ref) (bool, error) {
 	st, separators := stateOf(m), m.INI("arg_separator.input")
 	query, _, _ = strings.Cut(query, "\x00")
 	var texts []string // names and values in turn
+	limit := m.INIInt("max_input_vars")
 	for pair := range strings.FieldsFuncSeq(query, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		if int64(len(texts)/2) > limit {
+			break
+		}
 		name, text, _ := strings.Cut(pair, "=")
 		for _, encoded := range [...]string{name, text} {
 			decoded := url.Decode(m, encoded, true)
@@ -26,7 +30,7 @@ func parseStr(m *vm.VM, query string, result *value.Ref) (bool, error) {
 		}
 	}
 	st.parsedAs = nil
-	if limit := m.INIInt("max_input_vars"); int64(len(texts)/2) > limit {
+	if int64(len(texts)/2) > limit {
 		m.Warn("Input variables exceeded %d. To increase the limit change max_input_vars in php.ini.", limit)
 		texts = nil
 	}

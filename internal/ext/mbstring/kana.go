@@ -114,7 +114,7 @@ func convertKana(m *vm.VM, s, letters string, name vm.Opt[string]) (*value.Strin
 	if err != nil {
 		return nil, err
 	}
-	out, n := st.runes[1][:0], 0
+	out, n := room(st.runes[1], len(s)), 0
 	for text := st.decode(e, s); len(text) > 0; text = text[n:] {
 		m.CheckTime()
 		out, n = mode.convert(out, text)

@@ -29,7 +29,7 @@ func (st *state) searchable(e encoding, haystack, needle string, mode searchMode
 			return st.appendCase(dst, s, e, charset.Encoder{To: charset.UTF8, Substitution: marking}, charset.FoldSimple)
 		}
 		w := charset.Encoder{To: charset.UTF8, Substitution: marking}
-		return w.Convert(dst, s, e, st.chunkBuffer())
+		return st.appendConverted(dst, s, e, &w)
 	}
 	first := add(st.bytes[:0], haystack)
 	both := value.ViewBytes(keep(&st.bytes, add(first, needle)))

@@ -55,7 +55,7 @@ func (st *state) offsetOf(s *value.String, n int) int {
 
 func (st *state) length(e encoding, s *value.String) int {
 	if e != charset.UTF8 || s.Len() < longString || s.Unique() {
-		return e.Length(s.View())
+		return measure(st.m, e, s.View(), encoding.Length)
 	}
 	c := st.cursorIn(s)
 	if c.length == 0 {
@@ -142,6 +142,7 @@ func split(m *vm.VM, s string, length int64, name vm.Opt[string]) (*value.Array,
 	}
 	parts, lengths := m.NewArray(charset.CountStarts(s)/n/max(e.Width, 1)+1), e.LeadLengths()
 	for s != "" {
+		m.CheckTime()
 		size := n * e.Width
 		for left := n; e.Width == 0 && left > 0 && size < len(s); left-- {
 			size += int(lengths[s[size]])
@@ -242,6 +243,7 @@ func (st *state) cutShifted(e encoding, s string, from, size int) *value.String 
 	text := st.decode(e, s)
 	w, out := st.encoder(e), st.bytes[:0]
 	for i := skip; i < len(text); i++ {
+		st.m.CheckTime()
 		longer := w
 		extended := longer.Append(out, text[i:i+1])
 		if ended := longer; len(extended)+len(ended.Finish(nil)) > size {
@@ -259,16 +261,20 @@ func (st *state) width(e encoding, s string) (width int) {
 	if e == charset.UTF8 {
 		return charset.LoadLetters().WidthUTF8(s)
 	}
+	if len(s) > keptBuffer {
+		return st.textWidth(st.decode(e, s))
+	}
 	e.Chunks(st.chunkBuffer(), s, func(text []rune) bool {
-		width += textWidth(text)
+		width += st.textWidth(text)
 		return true
 	})
 	return width
 }
 
-func textWidth(text []rune) (width int) {
+func (st *state) textWidth(text []rune) (width int) {
 	letters := charset.LoadLetters()
 	for _, r := range text {
+		st.m.CheckTime()
 		width += letters.Width(r)
 	}
 	return width
@@ -306,7 +312,7 @@ func trimToWidth(m *vm.VM, s *value.String, start, columns int64, marker *value.
 	markerWidth := st.width(e, marker.View())
 	text := st.decode(e, s.View())
 	text = text[min(from, len(text)):]
-	full := textWidth(text)
+	full := st.textWidth(text)
 	if width < 0 {
 		if width += full; width < 0 {
 			return nil, m.ValueError(3, "is out of range")
@@ -324,8 +330,7 @@ func trimToWidth(m *vm.VM, s *value.String, start, columns int64, marker *value.
 	for room := width - markerWidth; room >= letters.Width(text[n]); n++ {
 		room -= letters.Width(text[n])
 	}
-	w := st.encoder(e)
-	return st.result(append(w.Finish(w.Append(st.bytes[:0], text[:n])), marker.View()...)), nil
+	return st.result(append(st.appendEncoded(st.bytes[:0], text[:n], st.encoder(e)), marker.View()...)), nil
 }
 
 //php:func mb_str_pad(string $string, int $length, string $pad_string = " ", int $pad_type = STR_PAD_RIGHT, ?string $encoding = null): string

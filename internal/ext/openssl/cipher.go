@@ -3,6 +3,7 @@ package openssl
 import (
 	"crypto/rand"
 	"encoding/base64"
+	"slices"
 	"strings"
 
 	"github.com/tusker-php/tusker/internal/ext/openssl/ciphers"
@@ -80,6 +81,21 @@ func newMessage(m *vm.VM, c *ciphers.Cipher, data, key, iv, additional string, o
 		Additional: value.BytesOf(additional), Padded: options&OPENSSL_ZERO_PADDING == 0}
 }
 
+// process lets limits end the script during a long message.
+func process(m *vm.VM, message *ciphers.Message, c *ciphers.Cipher, way func(*ciphers.Cipher, *ciphers.Message) ([]byte, error)) ([]byte, error) {
+	if len(message.Data) <= vm.LongText {
+		return way(c, message)
+	}
+	var failure error
+	message.Additional, message.Tag = slices.Clone(message.Additional), slices.Clone(message.Tag)
+	out := vm.ComputeOn(m, value.ViewBytes(message.Data), func(data string) (out []byte) {
+		message.Data = value.BytesOf(data)
+		out, failure = way(c, message)
+		return out
+	})
+	return out, failure
+}
+
 //php:func openssl_encrypt(#[\SensitiveParameter] string $data, string $cipher_algo, #[\SensitiveParameter] string $passphrase, int $options = 0, string $iv = "", &$tag = null, string $aad = "", int $tag_length = 16): string|false
 func encrypt(m *vm.VM, data, name, key string, options int64, iv string, tag *value.Ref, additional string, tagSize int64) value.Value {
 	c := cipherNamed(m, name)
@@ -105,7 +121,7 @@ func encrypt(m *vm.VM, data, name, key string, options int64, iv string, tag *va
 	default:
 		message.Tag = make([]byte, tagSize)
 	}
-	out, err := c.Encrypt(message)
+	out, err := process(m, message, c, (*ciphers.Cipher).Encrypt)
 	if !note(m, err) {
 		return value.False
 	} else if c.IsAEAD() {
@@ -150,7 +166,7 @@ func decrypt(m *vm.VM, data, name, key string, options int64, iv string, tag vm.
 		return value.False, nil
 	}
 	message.Tag = value.BytesOf(tag.Val)
-	out, err := c.Decrypt(message)
+	out, err := process(m, message, c, (*ciphers.Cipher).Decrypt)
 	if err == ciphers.ErrTag || !note(m, err) {
 		return value.False, nil
 	}

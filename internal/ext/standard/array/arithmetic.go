@@ -47,6 +47,7 @@ func arrayProduct(m *vm.VM, a *value.Array) value.Value {
 
 // accumulate applies op, but warns where the operator would throw.
 func accumulate(m *vm.VM, op bytecode.Op, name string, total, v value.Value) value.Value {
+	m.CheckTime()
 	operand, supported := v, true
 	switch v.Tag() {
 	case value.TagArray:

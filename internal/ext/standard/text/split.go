@@ -137,6 +137,7 @@ func strSplit(m *vm.VM, s string, length int64) (*value.Array, error) {
 	}
 	a, slots := m.AllocList((len(s)-1)/int(length) + 1)
 	for i := range slots {
+		m.CheckTime()
 		n := min(int(length), len(s))
 		slots[i], s = m.Str(s[:n]), s[n:]
 	}
