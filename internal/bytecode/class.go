@@ -17,7 +17,7 @@ type Class struct {
 	Flags         Flags // Abstract, Final, Readonly, Anonymous, Hoisted
 	Unit          *Unit
 	Line, EndLine int32
-	Doc           string
+	Doc           Doc
 	Attributes    []Attribute
 	Parent        string
 	Interfaces    []string // as written; the linker adds Stringable, UnitEnum and BackedEnum
@@ -34,23 +34,23 @@ type Class struct {
 type Constant struct {
 	Name       string
 	Flags      Flags
+	Line       int32
 	Type       *Type
 	Value      *Initializer // of a case: its backing value, or nil
-	Doc        string
+	Doc        Doc
 	Attributes []Attribute
-	Line       int32
 }
 
 // Property is a declared property.
 type Property struct {
 	Name       string
 	Flags      Flags // with PHP's implied ones: ProtectedSet for public readonly, Final for private(set)
+	Line       int32
 	Type       *Type
 	Default    *Initializer // nil if none is written
 	Get, Set   *Function    // hooks; Set always has its parameter
-	Doc        string
+	Doc        Doc
 	Attributes []Attribute
-	Line       int32
 }
 
 // TraitAlias is "Trait::Method as Flags Alias"; Trait and Alias may be empty.

@@ -109,15 +109,15 @@ func (f *Function) LiveAcross(pc int32) *LiveTemp {
 
 // liveTemps has the lists before and across each instruction, in turn.
 func (f *Function) liveTemps() []*LiveTemp {
-	f.liveOnce.Do(func() {
+	if f.live.Load() == nil {
 		before, _ := f.traceTemps(false)
-		f.live = make([]*LiveTemp, 0, 2*len(before))
-		kept := liveSet{}
+		lists, kept := make([]*LiveTemp, 0, 2*len(before)), liveSet{}
 		for pc, live := range before {
-			f.live = append(f.live, kept.share(live), kept.share(f.consume(live, &f.Code()[pc])))
+			lists = append(lists, kept.share(live), kept.share(f.consume(live, &f.Code()[pc])))
 		}
-	})
-	return f.live
+		f.live.CompareAndSwap(nil, &lists)
+	}
+	return *f.live.Load()
 }
 
 // liveSet has each list once, under its own head and under those of the equal lists that were met.

@@ -1,7 +1,7 @@
 package bytecode
 
 import (
-	"sync"
+	"sync/atomic"
 
 	"github.com/tusker-php/tusker/internal/value"
 )
@@ -68,8 +68,7 @@ type Function struct {
 	Unit          *Unit
 	Flags         Flags
 	Line, EndLine int32
-	Doc           string
-	Attributes    []Attribute
+	Doc           Doc
 	Params        []Parameter
 	Required      int   // number of leading parameters that must be passed
 	ReturnType    *Type // nil if none is declared
@@ -77,27 +76,42 @@ type Function struct {
 	NumTemps      int
 	Consts        []value.Value // frozen
 	Lists         [][]Operand
-	Switches      []SwitchTable
-	Handlers      []Handler // innermost first
-	Statics       []StaticVar
-	Captures      []Capture
-	Children      []*Function
-	Classes       []*Class
+	*Extras
 
 	body
-	liveOnce sync.Once
-	live     []*LiveTemp
+	live atomic.Pointer[[]*LiveTemp]
+}
+
+// Extras are the parts that most functions lack.
+type Extras struct {
+	Attributes []Attribute
+	Switches   []SwitchTable
+	Handlers   []Handler // innermost first
+	Statics    []StaticVar
+	Captures   []Capture
+	Children   []*Function
+	Classes    []*Class
+}
+
+// NoExtras is shared by the finished functions that have none.
+var NoExtras = new(Extras)
+
+// Kept gives a copy of x for a finished function.
+func (x *Extras) Kept() *Extras {
+	if len(x.Attributes)+len(x.Switches)+len(x.Handlers)+len(x.Statics)+len(x.Captures)+len(x.Children)+len(x.Classes) == 0 {
+		return NoExtras
+	}
+	return new(*x)
 }
 
 // Parameter is a declared parameter.
 type Parameter struct {
 	Name       string
-	Flags      Flags        // PassByRef, Variadic, Promoted
+	Flags      Flags // PassByRef, Variadic, Promoted
+	Line       int32
 	Type       *Type        // nil if none is declared; includes null where a null default implies it
 	Default    *Initializer // for Reflection and builtins; calls use the function's own code
 	Attributes []Attribute
-	Doc        string
-	Line       int32
 }
 
 // Initializer is a constant expression.

@@ -66,7 +66,7 @@ func (c *compiler) classDeclaration(decl *syntax.Class, hoisted bool) int32 {
 func (c *compiler) classHeader(decl *syntax.Class) *bytecode.Class {
 	kind, role := classKind(decl.Kind)
 	class := &bytecode.Class{
-		Kind: kind, Flags: flagsOf(decl.Modifiers), Unit: c.unit, Line: decl.Line, EndLine: decl.EndLine, Doc: c.keep(decl.Doc),
+		Kind: kind, Flags: flagsOf(decl.Modifiers), Unit: c.unit, Line: decl.Line, EndLine: decl.EndLine, Doc: c.doc(decl.Doc),
 	}
 	if kind == bytecode.KindEnum {
 		class.Flags |= bytecode.Final
@@ -177,7 +177,7 @@ func (c *compiler) checkMethodModifiers(fn *bytecode.Function, hasBody bool) {
 func (c *compiler) classConstant(group *syntax.Consts, item syntax.Binding) {
 	class := c.class
 	k := bytecode.Constant{
-		Name: c.keep(item.Name), Flags: memberFlags(group.Modifiers), Type: c.typeOf(group.Type), Doc: c.keep(item.Doc), Line: item.Line,
+		Name: c.keep(item.Name), Flags: memberFlags(group.Modifiers), Type: c.typeOf(group.Type), Doc: c.doc(item.Doc), Line: item.Line,
 	}
 	if !fitsMember(k.Type) {
 		c.fail("Class constant %s::%s cannot have type %s", class.Name, k.Name, k.Type.String())
@@ -221,7 +221,7 @@ func (c *compiler) enumCase(decl *syntax.EnumCase) {
 	}
 	c.addConstant(bytecode.Constant{
 		Name: c.keep(decl.Name), Flags: bytecode.Public | bytecode.EnumCase,
-		Value: c.memberInitializer(decl.Value), Doc: c.keep(decl.Doc), Line: decl.Line,
+		Value: c.memberInitializer(decl.Value), Doc: c.doc(decl.Doc), Line: decl.Line,
 	}, decl.Attributes)
 }
 

@@ -27,6 +27,8 @@ type Options struct {
 	Revision int
 	// Stub marks declarations of builtins: bodies are ignored, and UNKNOWN is a valid default.
 	Stub bool
+	// Lasting marks code for a long-lived process, which spends a little time to keep it small.
+	Lasting bool
 	// Progress is syntax.Options.Progress.
 	Progress func(tokens int)
 	// Literals takes the constants.
@@ -86,8 +88,9 @@ type compiler struct {
 	// constClosures keeps closures in defaults, which are compiled twice, from costing more at each level.
 	constClosures map[*syntax.Func]*bytecode.Function
 
-	values []value.Value // of Folded nodes
-	text   strings.Builder
+	values   []value.Value // of Folded nodes
+	text     strings.Builder
+	comments *bytecode.Comments
 	// listTemplates caches the keys of list literals, by length.
 	listTemplates [maxTemplate + 1]value.Value
 	*scratch
@@ -101,6 +104,9 @@ type scratch struct {
 	parts    []*syntax.Expr
 	lower    []byte
 	packed   []byte
+	docs     []byte
+	made     []*bytecode.Function
+	extras   []*bytecode.Extras // of made, and spare ones
 }
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
@@ -108,7 +114,7 @@ var scratches = sync.Pool{New: func() any { return new(scratch) }}
 // Compile compiles a file or an eval string. The unit is nil if the last diagnostic is an error.
 // It keeps no part of source.
 func Compile(source, path string, o Options) (unit *bytecode.Unit, diagnostics []Diagnostic) {
-	c := &compiler{opts: o, unit: &bytecode.Unit{Path: path}}
+	c := &compiler{opts: o, unit: &bytecode.Unit{Path: path}, comments: new(bytecode.Comments)}
 	if o.Eval { // one eval statement may run many sources, whose anonymous classes need different names
 		c.anonymous = int(crc32.ChecksumIEEE(value.BytesOf(source)))
 	}
@@ -142,13 +148,14 @@ func Compile(source, path string, o Options) (unit *bytecode.Unit, diagnostics [
 		}
 	}()
 	c.main()
+	c.finishUnit()
 	scratches.Put(c.scratch)
 	file.Release()
 	return c.unit, c.diagnostics
 }
 
 func (c *compiler) main() {
-	fn := &bytecode.Function{Flags: bytecode.TopLevel, Line: 1, EndLine: c.file.EndLine}
+	fn := c.track(&bytecode.Function{Flags: bytecode.TopLevel, Line: 1, EndLine: c.file.EndLine})
 	c.unit.Main = fn
 	c.begin(fn)
 	c.body = c.file.Stmts
@@ -164,6 +171,30 @@ func (c *compiler) main() {
 		c.emit(instr{Op: bytecode.Return, A: c.constant(result)})
 	}
 	c.end()
+}
+
+// track lends fn its Extras until finishUnit.
+func (c *compiler) track(fn *bytecode.Function) *bytecode.Function {
+	if len(c.made) == len(c.extras) {
+		c.extras = append(c.extras, new(bytecode.Extras))
+	}
+	fn.Extras, c.made = c.extras[len(c.made)], append(c.made, fn)
+	return fn
+}
+
+func (c *compiler) doc(comment string) (doc bytecode.Doc) {
+	c.docs, doc = c.comments.Append(c.docs, comment)
+	return doc
+}
+
+// finishUnit gives the unit its own copy of what it has in scratch memory.
+func (c *compiler) finishUnit() {
+	c.comments.Finish(c.docs, c.opts.Lasting)
+	for i, fn := range c.made {
+		fn.Extras, *c.extras[i] = fn.Kept(), bytecode.Extras{}
+	}
+	clear(c.made)
+	c.docs, c.made = c.docs[:0], c.made[:0]
 }
 
 // report adds a diagnostic for the current line.

@@ -132,7 +132,7 @@ func (c *compiler) initializer(e *syntax.Expr, how folding, allowObjects bool) b
 		return bytecode.Initializer{Value: v}
 	}
 	init := bytecode.Initializer{
-		Code:     &bytecode.Function{Flags: bytecode.ConstExpr | bytecode.Static, Line: e.Line, EndLine: e.Line},
+		Code:     c.track(&bytecode.Function{Flags: bytecode.ConstExpr | bytecode.Static, Line: e.Line, EndLine: e.Line}),
 		Source:   c.source(e, true),
 		Constant: c.constantName(e),
 	}

@@ -52,7 +52,7 @@ func (c *compiler) newFunction(decl *syntax.Func, name string, flags bytecode.Fl
 		flags |= bytecode.Generator
 	}
 	c.line = decl.Line
-	return &bytecode.Function{Name: name, Flags: flags, Line: decl.Line, EndLine: decl.EndLine, Doc: c.keep(decl.Doc)}
+	return c.track(&bytecode.Function{Name: name, Flags: flags, Line: decl.Line, EndLine: decl.EndLine, Doc: c.doc(decl.Doc)})
 }
 
 func (c *compiler) addChild(fn *bytecode.Function) int32 {

@@ -49,7 +49,7 @@ func (c *compiler) parameter(all []syntax.Param, index int) {
 		c.fail("Variadic parameter cannot have a default value")
 	}
 	slot := c.local(decl.Name)
-	p.Name, p.Doc, p.Line = c.locals[index], c.keep(decl.Doc), decl.Line
+	p.Name, p.Line = c.locals[index], decl.Line
 	c.setsHeaders = c.setsHeaders || p.Name == "http_response_header"
 	if decl.ByRef {
 		p.Flags |= bytecode.PassByRef
@@ -160,7 +160,7 @@ func (c *compiler) promote(decl *syntax.Param, p *bytecode.Parameter) {
 	c.checkNewProperty(p.Name)
 	c.checkPropertyType(p.Name, p.Type)
 	property := bytecode.Property{
-		Name: p.Name, Flags: memberFlags(decl.Modifiers) | bytecode.Promoted, Type: p.Type, Doc: p.Doc, Line: p.Line,
+		Name: p.Name, Flags: memberFlags(decl.Modifiers) | bytecode.Promoted, Type: p.Type, Doc: c.doc(decl.Doc), Line: p.Line,
 	}
 	c.completeProperty(&property, decl.Hooks)
 	c.again(func() { property.Attributes = c.attributes(decl.Attributes, bytecode.OnProperty, bytecode.OnParameter) })

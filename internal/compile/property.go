@@ -8,7 +8,7 @@ import (
 
 func (c *compiler) declareProperty(group *syntax.Props, item syntax.Binding) {
 	class := c.class
-	p := bytecode.Property{Name: c.keep(item.Name), Flags: memberFlags(group.Modifiers), Doc: c.keep(item.Doc), Line: item.Line}
+	p := bytecode.Property{Name: c.keep(item.Name), Flags: memberFlags(group.Modifiers), Doc: c.doc(item.Doc), Line: item.Line}
 	c.checkPropertyModifiers(&p, group.Hooks != nil)
 	c.property = p.Name
 	p.Type = c.typeOf(group.Type)

@@ -79,7 +79,7 @@ func (vm *VM) CallFrom(at Position, strict bool, run func()) {
 	key := callSite{at, strict}
 	site, ok := vm.Engine.units.initializers.Load(key)
 	if !ok {
-		decl := &bytecode.Function{Unit: &bytecode.Unit{Path: at.File}, Flags: bytecode.ConstExpr | standIn}
+		decl := &bytecode.Function{Unit: &bytecode.Unit{Path: at.File}, Extras: bytecode.NoExtras, Flags: bytecode.ConstExpr | standIn}
 		decl.Finish([]instr{{Op: bytecode.Return, Line: int32(at.Line)}}, nil)
 		if strict {
 			decl.Flags |= bytecode.StrictTypes

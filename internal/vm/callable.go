@@ -320,7 +320,7 @@ func (e *Engine) newTrampoline(magic *Func) *Func {
 
 func variadicDecl(name string, flags bytecode.Flags) *bytecode.Function {
 	return &bytecode.Function{
-		Name: name, Unit: &bytecode.Unit{}, Flags: flags | bytecode.Public | bytecode.Variadic,
+		Name: name, Unit: &bytecode.Unit{}, Extras: bytecode.NoExtras, Flags: flags | bytecode.Public | bytecode.Variadic,
 		Params: []bytecode.Parameter{{Name: "arguments", Flags: bytecode.Variadic}},
 	}
 }

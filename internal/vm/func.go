@@ -58,14 +58,20 @@ type Func struct {
 	Machine  any          // the Tier's record
 	warmth   atomic.Int64 // instructions left to interpret
 
-	data        [][]uint64 // the sites and caches that it got while transient
 	engine      *Engine
 	mu          sync.Mutex
-	children    []atomic.Pointer[Func]
-	classes     []atomic.Pointer[declaration]
+	extras      *funcExtras // or nil
 	localNames  atomic.Pointer[[]*String]
 	lastVariant atomic.Pointer[Func]
 	variants    *sync.Map // scopeKey to *Func, shared by all variants
+}
+
+// funcExtras has what most functions lack.
+type funcExtras struct {
+	data [][]uint64 // the sites and caches that it got while transient
+	// What its code declares, each made on first use.
+	children []atomic.Pointer[Func]
+	classes  []atomic.Pointer[declaration]
 }
 
 type scopeKey struct {
@@ -93,8 +99,10 @@ func (e *Engine) buildFunc(decl *bytecode.Function, scope *Class, impl *Builtin)
 		NumParams: len(decl.Params), NumLocals: len(decl.Locals), Builtin: impl,
 		FrameBytes: FrameHeader + decl.NumSlots()*value.Size,
 		Checks:     make([]*Check, len(decl.Params)), Returns: e.NewCheck(decl.ReturnType, scope),
-		children: make([]atomic.Pointer[Func], len(decl.Children)), classes: make([]atomic.Pointer[declaration], len(decl.Classes)),
 		engine: e, path: e.Literals.Intern(decl.Unit.Path),
+	}
+	if len(decl.Children)+len(decl.Classes) > 0 {
+		fn.extras = &funcExtras{children: make([]atomic.Pointer[Func], len(decl.Children)), classes: make([]atomic.Pointer[declaration], len(decl.Classes))}
 	}
 	for i, p := range decl.Params {
 		fn.Checks[i] = e.NewCheck(p.Type, scope)
@@ -152,7 +160,7 @@ func (fn *Func) InScope(scope *Class, foreignThis bool) *Func {
 
 // Child is a function or closure that fn's code declares.
 func (fn *Func) Child(i int) *Func {
-	if child := fn.children[i].Load(); child != nil {
+	if child := fn.extras.children[i].Load(); child != nil {
 		return child
 	}
 	decl := fn.Decl.Children[i]
@@ -163,8 +171,8 @@ func (fn *Func) Child(i int) *Func {
 	} else {
 		child = fn.engine.NewFunc(decl, nil, nil)
 	}
-	fn.children[i].CompareAndSwap(nil, child)
-	return fn.children[i].Load()
+	fn.extras.children[i].CompareAndSwap(nil, child)
+	return fn.extras.children[i].Load()
 }
 
 // Is reports whether the function has any of the flags.

@@ -37,7 +37,7 @@ func (q *sequel) learn(s *Script, inIndex [2]uintptr) {
 	u, script := s.unit.Load(), value.Address(s)
 	all := append(make([]uintptr, 0, 20), inIndex[0], inIndex[1], inIndex[1]+line, inIndex[1]+2*line,
 		script, script+line, script+2*line, script+3*line, value.Address(u), value.Address(u)+line, value.Address(u)+2*line)
-	if u.main != nil && len(u.main.classes) > 0 {
+	if u.main != nil && len(u.main.Decl.Classes) > 0 {
 		d := u.main.declaration(0)
 		all = append(all, value.Address(d), value.Address(d)+line, value.Address(d.last.Load()), value.Address(unsafe.SliceData(d.uses)))
 	}

@@ -35,10 +35,10 @@ type ancestor struct {
 }
 
 func (fn *Func) declaration(i int) *declaration {
-	d := fn.classes[i].Load()
+	d := fn.extras.classes[i].Load()
 	if d == nil {
 		d = fn.engine.declarationFor(fn.Decl.Classes[i])
-		fn.classes[i].Store(d)
+		fn.extras.classes[i].Store(d)
 	}
 	return d
 }

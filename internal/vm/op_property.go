@@ -286,7 +286,7 @@ func (e *Engine) plainHook(p *Property, set bool) *Func {
 	if fn, ok := p.Class.initializers.Load(key{p, set}); ok {
 		return fn.(*Func)
 	}
-	decl := &bytecode.Function{Name: "$" + p.Name.View() + "::get", Unit: &bytecode.Unit{}, Flags: bytecode.Public}
+	decl := &bytecode.Function{Name: "$" + p.Name.View() + "::get", Unit: &bytecode.Unit{}, Extras: bytecode.NoExtras, Flags: bytecode.Public}
 	impl := func(vm *VM, f *Frame) Value { return vm.ReadRaw(f.This(), p) }
 	if set {
 		decl.Name, decl.Params, decl.Required = "$"+p.Name.View()+"::set", []bytecode.Parameter{{Name: "value"}}, 1

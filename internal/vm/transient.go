@@ -48,7 +48,10 @@ func (fn *Func) allocData(size int) uintptr {
 		return fn.engine.allocData(size)
 	}
 	block := make([]uint64, (size+7)/8)
-	fn.data = append(fn.data, block)
+	if fn.extras == nil {
+		fn.extras = new(funcExtras)
+	}
+	fn.extras.data = append(fn.extras.data, block)
 	return value.Address(&block[0])
 }
 

@@ -237,7 +237,7 @@ func (vm *VM) compileUnit(text string, source digest, key unitKey) *compiledUnit
 	unit, diagnostics := compile.Compile(text, key.path, compile.Options{
 		Eval: key.eval, ShortOpenTag: key.shortTag, SkipShebang: !key.eval, NoAssertions: !key.assertions, Multibyte: key.encodings(),
 		Revision: revision, Heap: &vm.Heap, Fold: vm.fold, Constant: vm.Engine.fixedConstant, TakesValues: vm.Engine.takesValues,
-		Progress: vm.ReserveTokens, Literals: literals,
+		Progress: vm.ReserveTokens, Literals: literals, Lasting: vm.Engine.Spares > 0,
 	})
 	if key.eval && (unit == nil || declaresNothing(unit.Main)) && vm.Engine.units.evaluated.isFirst(source) {
 		left := literals.Size() - before // all that it leaves behind

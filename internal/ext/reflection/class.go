@@ -97,7 +97,7 @@ func (r *class) startLine() value.Value { return lineOrFalse(r.c.Decl.Unit, r.c.
 func (r *class) endLine() value.Value { return lineOrFalse(r.c.Decl.Unit, r.c.Decl.EndLine) }
 
 //php:method ReflectionClass public function getDocComment(): ~string|false
-func (r *class) docComment(m *vm.VM) value.Value { return textOrFalse(m, r.c.Decl.Doc) }
+func (r *class) docComment(m *vm.VM) value.Value { return textOrFalse(m, r.c.Decl.Doc.String()) }
 
 func byName(m *vm.VM, classes []*vm.Class) *value.Array {
 	a := m.NewMap(len(classes))

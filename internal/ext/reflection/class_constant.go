@@ -86,7 +86,9 @@ func (r *classConstant) modifiers() int64 {
 func (r *classConstant) declaringClass(m *vm.VM) *value.Object { return newClass(m, r.k.Class) }
 
 //php:method ReflectionClassConstant public function getDocComment(): ~string|false
-func (r *classConstant) docComment(m *vm.VM) value.Value { return textOrFalse(m, r.k.Decl.Doc) }
+func (r *classConstant) docComment(m *vm.VM) value.Value {
+	return textOrFalse(m, r.k.Decl.Doc.String())
+}
 
 //php:method ReflectionClassConstant public function getAttributes(?string $name = null, int $flags = 0): array
 func (r *classConstant) attributes(m *vm.VM, name vm.Opt[string], flags int64) (*value.Array, error) {

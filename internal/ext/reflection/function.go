@@ -37,7 +37,7 @@ func closureFunc(m *vm.VM, closure *value.Object) *vm.Func {
 		return target.Func
 	}
 	decl := bytecode.Function{
-		Unit: target.Func.Decl.Unit, Flags: target.Func.Flags, Attributes: target.Func.Prototype.Decl.Attributes,
+		Unit: target.Func.Decl.Unit, Flags: target.Func.Flags, Extras: &bytecode.Extras{Attributes: target.Func.Prototype.Decl.Attributes},
 		Params: []bytecode.Parameter{{Name: "arguments", Flags: bytecode.Variadic, Type: &bytecode.Type{Tags: value.TagAny}}},
 	}
 	return &vm.Func{Decl: &decl, Name: m.Intern(target.Name()), Flags: target.Func.Flags, Scope: target.Func.Scope}
@@ -165,7 +165,7 @@ func (r *function) addCaptures(m *vm.VM, variables *value.Array) {
 }
 
 //php:method ReflectionFunctionAbstract public function getDocComment(): ~string|false
-func (r *function) docComment(m *vm.VM) value.Value { return textOrFalse(m, r.fn.Decl.Doc) }
+func (r *function) docComment(m *vm.VM) value.Value { return textOrFalse(m, r.fn.Decl.Doc.String()) }
 
 //php:method ReflectionFunctionAbstract public function getEndLine(): ~int|false
 func (r *function) endLine() value.Value { return lineOrFalse(r.fn.Decl.Unit, r.fn.Decl.EndLine) }

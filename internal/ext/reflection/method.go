@@ -28,7 +28,7 @@ func newMethod(m *vm.VM, class *vm.Class, fn *vm.Func, closure *value.Object) *v
 
 // invoker describes the __invoke method of a closure, which may be nil. It cannot run.
 func invoker(m *vm.VM, closure *value.Object) *vm.Func {
-	decl := bytecode.Function{Name: "__invoke", Unit: &bytecode.Unit{}, Flags: bytecode.Public}
+	decl := bytecode.Function{Name: "__invoke", Unit: &bytecode.Unit{}, Extras: bytecode.NoExtras, Flags: bytecode.Public}
 	if closure != nil {
 		shown := closureFunc(m, closure).Decl
 		decl.Flags |= shown.Flags & (bytecode.Variadic | bytecode.ReturnsRef)

@@ -88,7 +88,7 @@ func (p *printer) class(r *class, in string) {
 
 func (p *printer) classHeader(r *class, in string) {
 	c, kind := r.c, r.c.KindName()
-	p.doc(c.Decl.Doc, in)
+	p.doc(c.Decl.Doc.String(), in)
 	if r.object() != nil {
 		p.add("%sObject of class [ ", in)
 	} else {
@@ -128,7 +128,7 @@ func (p *printer) enumCase(k *vm.ClassConst, in string) {
 	if err != nil {
 		return
 	}
-	p.doc(k.Decl.Doc, in)
+	p.doc(k.Decl.Doc.String(), in)
 	if p.add("%sCase %s", in, k.Name.View()); k.Class.Decl.Backing != nil {
 		p.add(" = %s", p.plain(*o.Obj().Slot(vm.EnumValue)))
 	}
@@ -154,7 +154,7 @@ func (p *printer) classConstant(k *vm.ClassConst, in string) {
 	if k.Check != nil {
 		kind = k.Check.Decl.String()
 	}
-	p.doc(k.Decl.Doc, in)
+	p.doc(k.Decl.Doc.String(), in)
 	p.add("%sConstant [ ", in)
 	p.words(k.Flags)
 	p.add("%s %s ] { %s }\n", kind, k.Name.View(), p.plain(v))
@@ -178,7 +178,7 @@ func (p *printer) dynamicProperty(name, in string) {
 }
 
 func (p *printer) property(prop *vm.Property, in string) {
-	p.doc(prop.Decl.Doc, in)
+	p.doc(prop.Decl.Doc.String(), in)
 	p.add("%sProperty [ ", in)
 	p.words(prop.Flags)
 	p.addIf(prop.Is(bytecode.Virtual), "virtual ")
@@ -245,7 +245,7 @@ func (p *printer) literal(v value.Value) {
 
 func (p *printer) function(r *function, in string) {
 	fn, decl := r.fn, r.fn.Decl
-	p.doc(decl.Doc, in)
+	p.doc(decl.Doc.String(), in)
 	p.functionHeader(r, in)
 	if !isInternal(fn) {
 		p.add("%s  @@ %s %d - %d\n", in, decl.Unit.Path, decl.Line, decl.EndLine)

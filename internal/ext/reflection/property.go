@@ -235,7 +235,7 @@ func (r *property) modifiers() int64 {
 func (r *property) declaringClass(m *vm.VM) *value.Object { return newClass(m, r.class) }
 
 //php:method ReflectionProperty public function getDocComment(): ~string|false
-func (r *property) docComment(m *vm.VM) value.Value { return textOrFalse(m, r.decl().Doc) }
+func (r *property) docComment(m *vm.VM) value.Value { return textOrFalse(m, r.decl().Doc.String()) }
 
 //php:method ReflectionProperty public function getType(): ~?ReflectionType
 func (r *property) getType(m *vm.VM) *value.Object { return newType(m, r.decl().Type) }
