@@ -27,7 +27,7 @@ var layers = []struct{ packages, mayImport []string }{
 	{[]string{"vm"}, []string{"heap", "value", "bytecode", "compile", "libm", "bytescan", "jit/native"}},
 	{backEnd, append([]string{"packed"}, backEnd...)},
 	{[]string{"regex"}, append([]string{"bytescan"}, backEnd...)},
-	{[]string{"jit"}, []string{"heap", "value", "bytecode", "vm", "libm", "arena", "packed"}},
+	{[]string{"jit"}, []string{"heap", "value", "bytecode", "vm", "libm", "bytescan", "arena", "packed"}},
 }
 
 func within(name string, roots []string) int {

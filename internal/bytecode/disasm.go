@@ -11,7 +11,7 @@ import (
 
 var modeNames = [...]string{
 	Quiet: "quiet", Destructure: "list", Write: "write", ReadWrite: "readwrite", ForUnset: "unset",
-	Empty: "empty", ByRef: "ref", Strict: "strict", FromCall: "call",
+	Empty: "empty", ByRef: "ref", Strict: "strict", FromCall: "call", Callback: "callback",
 }
 
 // Functions yields every function of the unit that has its own body, each

@@ -85,6 +85,7 @@ const (
 	ByRef                   // the by-reference variant
 	Strict                  // Switch for match
 	FromCall                // the operand is a call's result, which holds a reference only if the callee returned one
+	Callback                // InitDynamic or Send for call_user_func, which takes more callables and passes no reference
 )
 
 // Use says what follows a Place opcode, which decides its checks and errors.

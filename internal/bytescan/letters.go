@@ -9,14 +9,13 @@ func IsAlnum(c byte) bool  { return IsLetter(c) || IsDigit(c) }
 func IsSpace(c byte) bool  { return c == ' ' || c-'\t' <= '\r'-'\t' }
 
 // HexValue gives the value of a hexadecimal digit, or 16.
-func HexValue(c byte) byte {
-	switch {
-	case IsDigit(c):
-		return c - '0'
-	case c|0x20-'a' < 6:
-		return c | 0x20 - 'a' + 10
-	}
-	return 16
+func HexValue(c byte) byte { return hexDigits[c] ^ 16 }
+
+// hexDigits has the value of each digit, plus 16.
+var hexDigits = [256]byte{
+	'0': 16, 17, 18, 19, 20, 21, 22, 23, 24, 25,
+	'A': 26, 27, 28, 29, 30, 31,
+	'a': 26, 27, 28, 29, 30, 31,
 }
 
 // PrefixBase gives the base that the letter after a number's leading zero selects, or 0.

@@ -29,11 +29,13 @@ type probe uint32
 func indexPairWords(s string, gap int, p probe) int {
 	a, b, foldA, foldB := byte(p), byte(p>>8), byte(p>>16), byte(p>>24)
 	i := 0
-	for ; i+gap+8 <= len(s); i += 8 {
+	for last := len(s) - gap - 8; last >= 0; i = min(i+8, last) { // the last word overlaps the one before
 		x := (word(s, i) | uint64(foldA)*ones) ^ uint64(a)*ones
 		x |= (word(s, i+gap) | uint64(foldB)*ones) ^ uint64(b)*ones
 		if zeros := (x - ones) &^ x & highs; zeros != 0 {
 			return i + bits.TrailingZeros64(zeros)/8
+		} else if i == last {
+			return -1
 		}
 	}
 	for ; i+gap < len(s); i++ {

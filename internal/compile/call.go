@@ -43,6 +43,9 @@ func (c *compiler) call(e *syntax.Expr, mode bytecode.Mode) operand {
 		if result, ok := c.intrinsic(e); ok {
 			return result
 		}
+		if len(e.List) > 0 && c.callsBuiltin(e, "call_user_func") {
+			return c.callUserFunc(e, mode)
+		}
 		init = c.initFunction(e.X)
 		byValue = init.Op == bytecode.InitFunc && init.B == 0 && c.takesValues(c.valueOf(init.A).View(), e.List)
 	case syntax.MethodCall:

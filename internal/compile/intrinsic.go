@@ -127,3 +127,24 @@ func (c *compiler) assert(e *syntax.Expr) operand {
 	c.bind(end)
 	return result
 }
+
+func (c *compiler) callsBuiltin(e *syntax.Expr, name string) bool {
+	return string(c.builtinName(e)) == name && c.opts.TakesValues != nil && c.opts.TakesValues(name)
+}
+
+// callUserFunc compiles call_user_func into the call that it makes, as PHP does.
+func (c *compiler) callUserFunc(e *syntax.Expr, mode bytecode.Mode) operand {
+	mark, args := c.top, e.List[1:]
+	header := c.define(mark, instr{Op: bytecode.InitDynamic, Mode: bytecode.Callback, A: c.expr(e.List[0])})
+	c.setTop(mark + bytecode.HeaderSlots)
+	for i, arg := range args {
+		slot := c.top
+		v := c.expr(arg)
+		if !isConst(v) {
+			v = c.toTemp(v)
+		}
+		c.emit(instr{Op: bytecode.Send, Mode: bytecode.Callback, Dst: temp(slot), A: v, B: peek(header), Ext: int32(i)})
+		c.setTop(slot + 1)
+	}
+	return c.define(mark, instr{Op: bytecode.Call, Mode: mode, A: header, Ext: int32(len(args)), Line: e.Line})
+}

@@ -137,3 +137,20 @@ func machinePoll(m *Matcher) int {
 func machineWideLength(m *Matcher, pc, pos int) int {
 	return m.re.prog[pc].class.wideLength(m.subject, pos)
 }
+
+// Onward is Find, without options, at less cost for a loop over many matches. It is not done unless
+// machine code settles the search in one go, and then the caller turns to Find.
+func (m *Matcher) Onward(re *Regexp, s string, pos int) (result Result, done bool) {
+	entry, plan := re.entry.Load(), &re.start
+	if m.re != re || entry == 0 || m.machineStack == nil || m.Portable || plan.anchored || plan.lineStart || plan.landmark != nil {
+		return NoMatch, false
+	}
+	m.options, m.searchStart, m.resume = re.options, pos, pos
+	m.subject, m.pollIn, m.lastStart = s, pollInterval/16, len(s)-plan.minLength
+	if pos > m.lastStart {
+		return NoMatch, true
+	}
+	m.context.Restore(m.machineStack.top)
+	found, _ := native.Enter(&m.context, entry, uintptr(unsafe.Pointer(unsafe.SliceData(m.regs))))
+	return Result(found), Result(found) == Matched || Result(found) == NoMatch && m.resume > m.lastStart
+}

@@ -269,3 +269,11 @@ func (h *Heap) AppendString(s *String, text string) *String {
 	copy(s.Bytes()[n:], text)
 	return s
 }
+
+// ForRequest is String for a holder that ends with the request, which a literal outlives.
+func (s *String) ForRequest() string {
+	if s.Frozen() {
+		return s.View()
+	}
+	return s.String()
+}

@@ -307,11 +307,15 @@ func (vm *VM) passed(fn *Func, i int, v Value) Value {
 	return vm.NewRef(v.Retain()).Value()
 }
 
+func (vm *VM) warnNotByRef(fn *Func, i int) {
+	vm.Raise(EWarning, "%s(): Argument #%d%s must be passed by reference, value given", fn.FullName(), i+1, fn.paramLabel(i))
+}
+
 func (vm *VM) precedeCall(fn *Func, more *Array, args []Value) bool {
 	vm.announce(fn, false)
 	check := func(i int, v Value) {
 		if fn.NeedsRef(i) && !v.IsRef() && vm.exception == nil {
-			vm.Raise(EWarning, "%s(): Argument #%d%s must be passed by reference, value given", fn.FullName(), i+1, fn.paramLabel(i))
+			vm.warnNotByRef(fn, i)
 		}
 	}
 	for i, v := range args {
@@ -371,7 +375,7 @@ func (vm *VM) Invoke(o *Object, name string, args ...Value) (Value, error) {
 	return vm.Call(&c, args...)
 }
 
-// CallForCaller calls the callback of call_user_func. Where PHP compiles that into a
+// CallForCaller calls the callback of call_user_func or call_user_func_array. Where PHP compiles that into a
 // direct call, the builtin's frame is out of sight meanwhile.
 func (vm *VM) CallForCaller(callback Value, more *Array, args ...Value) (result Value, err error) {
 	f := vm.cur
@@ -379,13 +383,13 @@ func (vm *VM) CallForCaller(callback Value, more *Array, args ...Value) (result 
 		vm.cur = f.Prev()
 	}
 	var c Callable
-	if problem := vm.resolveCallable(callback, f.Prev(), &c); problem == "" {
+	if vm.userCallee(f.Prev(), callback, f.Func().Name.View(), &c) {
 		if vm.cur != f && vm.cur.Instr().Dst == 0 {
 			vm.warnDiscarded(c.Func)
 		}
 		result, err = vm.CallRef(&c, more, args...)
-	} else if err = vm.Err(); err == nil {
-		err = vm.Throw("TypeError", "%s(): Argument #1 ($callback) must be a valid callback, %s", f.Func().FullName(), problem)
+	} else {
+		err = vm.Err()
 	}
 	vm.cur = f
 	return vm.Unwrap(result), err

@@ -28,12 +28,11 @@ func (c *Callable) Keep() *Callable {
 	return &kept
 }
 
-// Lasting is Keep for a holder that does not release the copy while it is being called.
-func (c *Callable) Lasting() Callable {
-	kept := *c
-	kept.lent = !c.Func.IsTrampoline()
+// LastIn is Keep, into kept, for a holder that does not release the copy while it is being called.
+func (c *Callable) LastIn(kept *Callable) {
+	kept.Func, kept.This, kept.Class, kept.Closure = c.Func, c.This, c.Class, c.Closure
+	kept.lent, kept.magicName = !c.Func.IsTrampoline(), c.magicName
 	kept.Trace(func(v Value) { v.Retain() })
-	return kept
 }
 
 // ReleaseCallable undoes Keep or Lasting; c may be nil.
@@ -128,14 +127,13 @@ func (vm *VM) resolveCallable(v Value, from *Frame, c *Callable) (problem string
 	case v.IsObject() && objectCallable(v.Obj(), c):
 		return ""
 	case v.IsString():
-		class, method, qualified := cutLast(v.View(), "::")
-		if qualified {
+		if *c = (Callable{Func: vm.funcCalled(v.Str())}); c.Func != nil {
+			return ""
+		}
+		if class, method, qualified := cutLast(v.View(), "::"); qualified {
 			return vm.resolveQualified(c, from, nil, nil, class, method)
 		}
-		if *c = (Callable{Func: vm.FindFunc(v.View())}); c.Func == nil {
-			return `function "` + v.View() + `" not found or invalid function name`
-		}
-		return ""
+		return `function "` + v.View() + `" not found or invalid function name`
 	case !v.IsArray():
 		return "no array or string given"
 	case v.Arr().Len() != 2:

@@ -124,6 +124,7 @@ func (vm *VM) AliasClass(c *Class, alias string) bool {
 	if vm.declarationOf(alias) != nil {
 		return false
 	}
+	vm.Reserve(len(vm.classes) * (nameCost + len(alias)))
 	name := vm.Engine.ClassName(trimRoot(alias))
 	name.Aliased.Store(1)
 	vm.nameClass(name, name.Slot, c)

@@ -128,6 +128,7 @@ func (vm *VM) define(name string, v Value) *Constant {
 		vm.Release(v)
 		return nil
 	}
+	vm.Reserve(len(vm.constants.entries) * (nameCost + len(name)))
 	if n := len(vm.newConstants); n == cap(vm.newConstants) {
 		vm.newConstants = make([]Constant, 0, min(max(2*n, 4), 4096))
 	}

@@ -39,6 +39,9 @@ func (kind nameKind) folds() bool { return kind <= funcNames }
 // use the word before, which stays empty for a function that they cannot start themselves.
 func (n *Name) declared() Slot { return n.Slot + 8 }
 
+// nameCost is about what a class alias or a constant takes of Go's memory, besides its text.
+const nameCost = 160
+
 // name gives the record of a name, making it if need be.
 func (e *Engine) name(kind nameKind, text string) *Name {
 	if kind == constNames {

@@ -54,11 +54,42 @@ func opInitDynamic(vm *VM, f *Frame, in *instr) Status {
 	v := vm.take(f, in.A)
 	defer vm.Release(v)
 	var c Callable
-	if !vm.dynamicCallee(f, v, &c) {
+	if in.Mode == bytecode.Callback && !vm.userCallee(f, v, "call_user_func", &c) || in.Mode == bytecode.Plain && !vm.dynamicCallee(f, v, &c) {
 		return Threw
 	}
 	f.Func().sawCallee(in, c.Func)
 	return vm.openAt(f, in, &c, Dynamic)
+}
+
+// userCallee resolves the callback that code in f gives to call_user_func or the like.
+func (vm *VM) userCallee(f *Frame, v Value, builtin string, c *Callable) bool {
+	if vm.exception != nil {
+		return false
+	}
+	if problem := vm.resolveCallable(v, f, c); problem != "" && vm.exception == nil {
+		_ = vm.Throw("TypeError", "%s(): Argument #1 ($callback) must be a valid callback, %s", builtin, problem)
+	}
+	return vm.exception == nil
+}
+
+// FuncCalled gives the function that a callable string names, if there is one and it is not Special.
+func (vm *VM) FuncCalled(name *String) *Func {
+	if fn := vm.funcCalled(name); fn != nil && !fn.Special {
+		return fn
+	}
+	return nil
+}
+
+func (vm *VM) funcCalled(name *String) *Func {
+	recent := &vm.calledByName[value.Address(name)/16%uintptr(len(vm.calledByName))]
+	if recent.name == name {
+		return recent.fn
+	}
+	fn := vm.FindFunc(name.View())
+	if fn != nil && name.Frozen() {
+		recent.name, recent.fn = name, fn
+	}
+	return fn
 }
 
 func (vm *VM) dynamicCallee(f *Frame, v Value, c *Callable) bool {
@@ -68,12 +99,13 @@ func (vm *VM) dynamicCallee(f *Frame, v Value, c *Callable) bool {
 	case v.IsObject():
 		vm.fail("Object of type %s is not callable", TypeName(v))
 	case v.IsString():
+		if c.Func = vm.funcCalled(v.Str()); c.Func != nil {
+			break
+		}
 		if class, method, qualified := cutLast(v.View(), "::"); qualified {
 			return vm.dynamicStatic(f, class, method, c)
 		}
-		if c.Func = vm.FindFunc(v.View()); c.Func == nil {
-			vm.fail("Call to undefined function %s()", v.View())
-		}
+		vm.fail("Call to undefined function %s()", v.View())
 	case !v.IsArray():
 		vm.fail("Value of type %s is not callable", v.TypeName())
 	case v.Arr().Len() != 2:
@@ -292,6 +324,9 @@ func (vm *VM) argument(f *Frame, in *instr, fn *Func, i int) Value {
 	switch {
 	case !fn.NeedsRef(i):
 		return v
+	case in.Mode == bytecode.Callback:
+		vm.warnNotByRef(fn, i)
+		return vm.NewRef(v).Value()
 	case in.Mode == bytecode.FromCall:
 		vm.Raise(ENotice, "Only variables should be passed by reference")
 		fallthrough

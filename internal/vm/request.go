@@ -2,7 +2,6 @@ package vm
 
 import (
 	"context"
-	"maps"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -195,8 +194,10 @@ func (vm *VM) cancelDestructors() {
 }
 
 func (vm *VM) closeResources() {
-	for _, id := range slices.Backward(slices.Sorted(maps.Keys(vm.resources.open))) {
-		if r := vm.resources.open[id]; r != nil {
+	t := &vm.resources
+	for _, n := range slices.Backward(slices.Clone(t.open)) {
+		if i, found := t.place(n.id); found && t.open[i].resource != nil { // closing one may free others
+			r := n.resource
 			vm.Protect(func() {
 				held := r.Value().Retain()
 				vm.CloseResource(r)
@@ -243,10 +244,28 @@ func (vm *VM) Putenv(assignment string) {
 	if sets {
 		env = append(env, strings.Clone(assignment))
 	}
-	vm.Config.Env = env
+	vm.Config.Env, vm.envNames = env, envNames{}
 }
 
+// envNames indexes the environment, once it has been scanned envScans times.
+type envNames struct {
+	asked     int
+	positions map[string]int // plus one
+}
+
+const envScans = 50
+
 func (vm *VM) envIndex(name string) int {
+	if x := &vm.envNames; x.asked == envScans {
+		return x.positions[name] - 1
+	} else if x.asked++; x.asked == envScans {
+		x.positions = make(map[string]int, len(vm.Config.Env))
+		for i, entry := range slices.Backward(vm.Config.Env) {
+			if key, _, ok := strings.Cut(entry, "="); ok {
+				x.positions[key] = i + 1
+			}
+		}
+	}
 	return slices.IndexFunc(vm.Config.Env, func(entry string) bool {
 		return len(entry) > len(name) && entry[len(name)] == '=' && entry[:len(name)] == name
 	})

@@ -1,6 +1,10 @@
 package vm
 
 import (
+	"cmp"
+	"iter"
+	"slices"
+
 	"github.com/tusker-php/tusker/internal/value"
 )
 
@@ -12,18 +16,42 @@ type ResourceState interface {
 
 type resourceTable struct {
 	last int64
-	open map[int64]*value.Resource
+	open []numberedResource // in order, with gaps
+	gaps int
+}
+
+type numberedResource struct {
+	id       int64
+	resource *value.Resource // nil once it is freed
+}
+
+func (t *resourceTable) place(id int64) (int, bool) {
+	if last := len(t.open) - 1; last >= 0 && t.open[last].id == id {
+		return last, true
+	}
+	return slices.BinarySearchFunc(t.open, id, func(n numberedResource, id int64) int { return cmp.Compare(n.id, id) })
+}
+
+func (t *resourceTable) remove(id int64) {
+	i, found := t.place(id)
+	switch {
+	case !found:
+	case i == len(t.open)-1:
+		t.open = t.open[:i]
+	default:
+		t.open[i].resource = nil
+		if t.gaps++; t.gaps > len(t.open)/2 {
+			t.open, t.gaps = slices.DeleteFunc(t.open, func(n numberedResource) bool { return n.resource == nil }), 0
+		}
+	}
 }
 
 // NewResource makes a resource with the next id.
 func (vm *VM) NewResource(state ResourceState) *value.Resource {
 	t := &vm.resources
-	if t.open == nil {
-		t.open = map[int64]*value.Resource{}
-	}
 	t.last++
 	r := vm.AllocResource(t.last, state)
-	t.open[t.last] = r
+	t.open = append(t.open, numberedResource{t.last, r})
 	return r
 }
 
@@ -31,7 +59,15 @@ func (vm *VM) NewResource(state ResourceState) *value.Resource {
 func (vm *VM) SkipResourceID() { vm.resources.last++ }
 
 // Resources lends the resources that have not been freed, by id.
-func (vm *VM) Resources() map[int64]*value.Resource { return vm.resources.open }
+func (vm *VM) Resources() iter.Seq[*value.Resource] {
+	return func(yield func(*value.Resource) bool) {
+		for _, n := range vm.resources.open {
+			if n.resource != nil && !yield(n.resource) {
+				return
+			}
+		}
+	}
+}
 
 // CloseResource closes r, if it is open. Values may still hold it.
 func (vm *VM) CloseResource(r *value.Resource) {
@@ -43,7 +79,7 @@ func (vm *VM) CloseResource(r *value.Resource) {
 
 func (h *host) CloseResource(r *value.Resource) {
 	if r.ID != 0 {
-		delete(h.resources.open, r.ID)
+		h.resources.remove(r.ID)
 	}
 	(*VM)(h).CloseResource(r)
 }

@@ -121,8 +121,24 @@ func (e *Engine) GivenINI(name string) (text string, given bool) {
 // SetINI changes a setting, whatever its Access, and reports whether it took the value.
 func (vm *VM) SetINI(name, text string) bool {
 	s := vm.Engine.FindSetting(name)
-	text = strings.Clone(text)
-	if s == nil || s.Apply != nil && !s.Apply(vm, text) {
+	return s != nil && vm.Change(s, strings.Clone(text))
+}
+
+// Setting gives the setting of that name, or nil, and its value.
+func (vm *VM) Setting(name string) (*Setting, string) {
+	hash := hashName(name)
+	e := vm.Engine.settings.byName.find(name, hash, false)
+	if e == nil {
+		return nil, ""
+	} else if changed := vm.settings.find(e.key, hash, false); changed != nil {
+		return e.item.Setting, changed.item
+	}
+	return e.item.Setting, e.item.text
+}
+
+// Change is SetINI for a text that lasts as long as the request.
+func (vm *VM) Change(s *Setting, text string) bool {
+	if s.Apply != nil && !s.Apply(vm, text) {
 		return false
 	}
 	vm.settings.set(s.Name, text)

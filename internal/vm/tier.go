@@ -193,6 +193,8 @@ const (
 	OffNested         = int32(unsafe.Offsetof(VM{}.nested))
 	MaxNested         = maxNested
 	OffErrorReporting = int32(unsafe.Offsetof(VM{}.ErrorReporting))
+	OffJSONError      = int32(unsafe.Offsetof(VM{}.JSONError))
+	OffOutputStarted  = int32(unsafe.Offsetof(VM{}.output) + unsafe.Offsetof(Output{}.Started))
 	OffWhere          = int32(unsafe.Offsetof(VM{}.where))
 	OffGlobals        = int32(unsafe.Offsetof(VM{}.globals))
 	OffAssertions     = int32(unsafe.Offsetof(VM{}.assertions))

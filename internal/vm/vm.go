@@ -13,8 +13,10 @@ package vm
 import (
 	"context"
 	"io"
+	"sync"
 	"sync/atomic"
 	"time"
+	"unsafe"
 
 	"github.com/tusker-php/tusker/internal/jit/native"
 	"github.com/tusker-php/tusker/internal/value"
@@ -82,10 +84,18 @@ type VM struct {
 	// OnTick runs at each tick of declare(ticks); OnSignal then too, and for RequestSignal.
 	OnTick, OnSignal func(vm *VM)
 
-	resources   resourceTable
-	settings    table[string]
-	states      []any
-	freedStates [8]any // of objects; see Reusable
+	resources resourceTable
+	settings  table[string]
+	JSONError int // json_last_error, here so that optimized code can read it
+	// calledByName has the functions that literals named lately, as callbacks.
+	calledByName [16]struct {
+		name *String
+		fn   *Func
+	}
+	envNames    envNames
+	states      []any                   // by Key
+	stateAt     [maxKeys]unsafe.Pointer // the same, without their types
+	freedStates [8]any                  // of objects; see Reusable
 	spareStates int
 	errors      errorState
 	output      Output
@@ -183,30 +193,41 @@ func (h *host) Grew() { (*VM)(h).considerCollecting() }
 // Key names a piece of per-VM state that an extension keeps. Declare it as a
 // package variable. If *T has a method Close(*VM), that runs when the request
 // ends, and must release the PHP values that the state holds.
-type Key[T any] struct{ id atomic.Int32 }
+type Key[T any] struct {
+	id uint32 // atomic, but not of that type, which would make Get too costly to inline
+}
 
-var lastKey atomic.Int32
+const maxKeys = 128
+
+var keyNumbers struct {
+	sync.Mutex
+	count uint32
+}
 
 // Get gives the VM's state, which starts as the zero T.
-func (k *Key[T]) Get(vm *VM) *T {
-	if id := int(k.id.Load()); id < len(vm.states) {
-		if state, ok := vm.states[id].(*T); ok {
-			return state
-		}
+func (k *Key[T]) Get(vm *VM) (state *T) {
+	if state = (*T)(vm.stateAt[atomic.LoadUint32(&k.id)]); state == nil {
+		return k.create(vm)
 	}
-	return k.create(vm)
+	return
 }
 
 func (k *Key[T]) create(vm *VM) *T {
-	if k.id.Load() == 0 {
-		k.id.CompareAndSwap(0, lastKey.Add(1))
+	if atomic.LoadUint32(&k.id) == 0 {
+		keyNumbers.Lock()
+		if atomic.CompareAndSwapUint32(&k.id, 0, keyNumbers.count+1) {
+			keyNumbers.count++
+		}
+		keyNumbers.Unlock()
 	}
-	id := int(k.id.Load())
+	id := int(atomic.LoadUint32(&k.id))
+	if id >= maxKeys {
+		panic("vm: too many keys")
+	}
+	state := new(T)
 	if len(vm.states) <= id {
-		vm.states = append(vm.states, make([]any, int(lastKey.Load())+1-len(vm.states))...)
+		vm.states = append(vm.states, make([]any, id+1-len(vm.states))...)
 	}
-	if vm.states[id] == nil {
-		vm.states[id] = new(T)
-	}
-	return vm.states[id].(*T)
+	vm.states[id], vm.stateAt[id] = state, unsafe.Pointer(state)
+	return state
 }

@@ -777,7 +777,7 @@ func glue_trait_exists(m *vm.VM, f *vm.Frame) value.Value {
 }
 
 func glue_trigger_error(m *vm.VM, f *vm.Frame) value.Value {
-	return m.Finish(value.True, triggerError(m, f.Slot(0).View(), f.Slot(1).Int()))
+	return m.Finish(value.True, triggerError(m, vm.OrNil[value.String](*f.Slot(0), value.TagString), f.Slot(1).Int()))
 }
 
 func glue_zend_version(m *vm.VM, f *vm.Frame) value.Value {

@@ -1,7 +1,6 @@
 package core
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -134,10 +133,10 @@ var resourceTypes = [...]string{"Unknown", "stream", "persistent stream", "strea
 
 //php:func get_resources(?string $type = null): array
 func getResources(m *vm.VM, kind vm.Opt[string]) (*value.Array, error) {
-	list, open := m.NewMap(0), m.Resources()
-	for _, id := range slices.Sorted(maps.Keys(open)) {
-		if !kind.Set || kind.Val == m.ResourceType(open[id]) {
-			m.SetInt(list, id, open[id].Value().Retain())
+	list := m.NewMap(0)
+	for r := range m.Resources() {
+		if !kind.Set || kind.Val == m.ResourceType(r) {
+			m.SetInt(list, r.ID, r.Value().Retain())
 		}
 	}
 	if kind.Set && list.Len() == 0 && !slices.Contains(resourceTypes[:], kind.Val) {

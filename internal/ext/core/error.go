@@ -31,7 +31,7 @@ func errorReporting(m *vm.VM, level vm.Opt[int64]) int64 {
 
 //php:func trigger_error(string $message, int $error_level = E_USER_NOTICE): true
 //php:alias user_error
-func triggerError(m *vm.VM, message string, level int64) error {
+func triggerError(m *vm.VM, message *value.String, level int64) error {
 	switch level {
 	case vm.EUserError:
 		m.Raise(vm.EDeprecated, "Passing E_USER_ERROR to trigger_error() is deprecated since 8.4, throw an exception or call exit with a string message instead")
@@ -40,7 +40,7 @@ func triggerError(m *vm.VM, message string, level int64) error {
 		return m.ValueError(2, "must be one of E_USER_ERROR, E_USER_WARNING, E_USER_NOTICE, or E_USER_DEPRECATED")
 	}
 	if m.Err() == nil {
-		m.Raise(level, "%s", message)
+		m.Report(vm.Diagnostic{Level: level, Message: message.ForRequest(), Position: m.Position()})
 	}
 	return m.Err()
 }

@@ -102,7 +102,9 @@ func (h *handle) setText(m *vm.VM, option int64, v value.Value) (bool, error) {
 		h.store(m, option, v)
 		return true, nil
 	}
-	text := m.GoString(v)
+	s := m.ToString(v)
+	defer m.ReleaseString(s)
+	text := s.View()
 	if option < firstBlob && strings.Contains(text, "\x00") {
 		return false, m.Throw("ValueError", "%s(): cURL option must not contain any null bytes", m.ActiveName())
 	}
@@ -126,10 +128,14 @@ func (h *handle) setText(m *vm.VM, option int64, v value.Value) (bool, error) {
 	case CURLOPT_REDIR_PROTOCOLS_STR:
 		return h.setNumber(m, CURLOPT_REDIR_PROTOCOLS, protocolsOf(text)), nil
 	}
-	h.store(m, option, m.Str(text))
+	if text == s.View() {
+		h.store(m, option, s.Retain().Value())
+	} else {
+		h.store(m, option, m.Str(text))
+	}
 	switch option {
 	case CURLOPT_COOKIEFILE, CURLOPT_COOKIEJAR, CURLOPT_COOKIELIST:
-		h.cookieOption(m, option, text)
+		h.cookieOption(m, option, strings.Clone(text))
 	}
 	return true, m.Err()
 }

@@ -61,7 +61,6 @@ var messages = [...]string{
 const maxNesting = 1 << 15
 
 type state struct {
-	lastError    int
 	serializable *vm.Class
 	decoder      decoder
 	spare        []byte // for the next encoder
@@ -82,7 +81,7 @@ func (st *state) Close(*vm.VM) {
 func (st *state) report(m *vm.VM, code int, throw bool) error {
 	switch {
 	case !throw:
-		st.lastError = code
+		m.JSONError = code
 	case code != JSON_ERROR_NONE:
 		return m.ThrowObject(m.NewThrowable("JsonException", messages[code], int64(code)))
 	}
@@ -138,16 +137,16 @@ func validate(m *vm.VM, text string, depth, flags int64) (bool, error) {
 		return false, m.ValueError(3, "must be a valid flag (allowed flags: JSON_INVALID_UTF8_IGNORE)")
 	}
 	st := stateKey.Get(m)
-	st.lastError = JSON_ERROR_NONE
+	m.JSONError = JSON_ERROR_NONE
 	if err := checkDepth(m, text, 2, depth); err != nil {
 		return false, err
 	}
-	_, st.lastError = st.decoder.run(m, text, int(depth), flags, false)
-	return st.lastError == JSON_ERROR_NONE, nil
+	_, m.JSONError = st.decoder.run(m, text, int(depth), flags, false)
+	return m.JSONError == JSON_ERROR_NONE, nil
 }
 
 //php:func json_last_error(): int
-func lastError(m *vm.VM) int { return stateKey.Get(m).lastError }
+func lastError(m *vm.VM) int { return m.JSONError }
 
 //php:func json_last_error_msg(): string
 func lastErrorMessage(m *vm.VM) string { return messages[lastError(m)] }

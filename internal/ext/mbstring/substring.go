@@ -54,6 +54,9 @@ func (st *state) offsetOf(s *value.String, n int) int {
 }
 
 func (st *state) length(e encoding, s *value.String) int {
+	if e == charset.UTF8 && s.Len() < longString && !s.Unique() && s.IsUTF8(charset.ValidUTF8) { // which it may remember
+		return charset.CountStarts(s.View())
+	}
 	if e != charset.UTF8 || s.Len() < longString || s.Unique() {
 		return measure(st.m, e, s.View(), encoding.Length)
 	}

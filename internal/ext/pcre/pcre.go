@@ -189,6 +189,16 @@ func (s *scan) next() bool {
 	if s.failed() {
 		return false
 	}
+	if from > 0 && !s.wasEmpty && s.ready {
+		matcher := s.matcher
+		if result, done := matcher.Onward(re, s.text, from); done && result == regex.Matched {
+			start, end := matcher.Group(0)
+			s.start, s.end, s.wasEmpty = start, end, start == end
+			return true
+		} else if done {
+			return false
+		}
+	}
 	if !s.wasEmpty || !s.find(s.vm, re, s.text, from, regex.AtStart|regex.NotEmptyAtStart) {
 		if s.wasEmpty {
 			if from == len(s.text) || s.failed() {

@@ -200,6 +200,8 @@ func (b *builder) updateAt(p place, seen uint16) bool {
 	if op == bytecode.Concat {
 		allowed = profile.String
 		operand, ok = b.read(in.C, text)
+	} else if typ(b.seen(in.C)).May(profile.Bool) && in.C != 0 {
+		operand, ok = b.read(in.C, profile.Int|profile.Bool)
 	} else if in.C != 0 {
 		operand, ok = b.read(in.C, profile.Number)
 	}

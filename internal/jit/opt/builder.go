@@ -275,6 +275,10 @@ func (b *builder) specialize() bool {
 	switch in := b.in; in.Op {
 	case bytecode.Nop:
 		return true
+	case bytecode.BeginSilence:
+		return b.beginSilence()
+	case bytecode.EndSilence:
+		return b.endSilence()
 	case bytecode.Move, bytecode.Text:
 		return b.move()
 	case bytecode.Free:

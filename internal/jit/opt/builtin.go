@@ -118,7 +118,7 @@ func goRelease(m *vm.VM, v value.Value) { m.Release(v) }
 
 // intrinsic builds a call of a builtin that is a few instructions for some types.
 func (b *builder) intrinsic(fn *vm.Func) bool {
-	if fn.Scope != nil || b.wide() || fn.ByRef != 0 {
+	if fn.Scope != nil || b.wide() || fn.ByRef != 0 && b.in.Ext > 0 {
 		return false
 	}
 	args := b.arguments()
@@ -126,9 +126,7 @@ func (b *builder) intrinsic(fn *vm.Func) bool {
 	var ok bool
 	switch name := fn.Builtin.Name; len(args) {
 	case 0:
-		if ok = name == "error_reporting"; ok {
-			v = b.intVal(b.load(b.g.Context, int(vm.OffErrorReporting), 8, hir.Runtime))
-		}
+		v, ok = b.reading(name)
 	case 1:
 		if sides, trims := trimmedSides[name]; trims && args[0].typ == profile.String {
 			b.trim(fn, args[0], sides)
@@ -151,6 +149,19 @@ func (b *builder) intrinsic(fn *vm.Func) bool {
 		b.deliver(fresh(v), b.dropCall()...)
 	}
 	return ok
+}
+
+// reading serves the builtins that only report a field of the VM.
+func (b *builder) reading(name string) (val, bool) {
+	switch name {
+	case "error_reporting":
+		return b.intVal(b.errorLevel()), true
+	case "json_last_error":
+		return b.intVal(b.load(b.g.Context, int(vm.OffJSONError), 8, hir.Runtime)), true
+	case "headers_sent":
+		return b.boolean(b.test(lir.Ne, b.load(b.g.Context, int(vm.OffOutputStarted), 1, hir.Runtime), 0)), true
+	}
+	return val{}, false
 }
 
 var typeTests = map[string]typ{
@@ -199,6 +210,8 @@ func (b *builder) unaryIntrinsic(name string, x val) (val, bool) {
 		v := b.typed(b.field(b.binary(lir.Add, address(b, &vm.OldTypeNames), b.binary(lir.Shl, b.unary(lir.Ctz, b.tagOf(x)), b.int(3))), 0), profile.String)
 		v.frozen = true
 		return v, true
+	case name == "is_resource" && !x.typ.May(profile.Resource):
+		return b.constant(value.False), true
 	case name == "get_class" && x.typ == profile.Object:
 		return b.nameOf(b.classOf(x)), true
 	}
@@ -216,6 +229,10 @@ func (b *builder) binaryIntrinsic(name string, x, y val) (val, bool) {
 		p, q := b.float(x), b.float(y) // between 0.0 and -0.0, min gives the second and max the first
 		b.guard(hir.Test{Cond: lir.FOrdered, X: p, Y: q})
 		return b.floatVal(b.choose(hir.Test{Cond: extremeCond(name, lir.FLt), X: p, Y: q}, p, q)), true
+	case name == "pow" && (x.typ | y.typ).In(profile.Number) && (x.typ == profile.Float || y.typ == profile.Float):
+		return b.power(x, y)
+	case searches[name] != nil && x.typ|y.typ == profile.String:
+		return b.search(name, x, y), true
 	case name == "str_starts_with" && x.typ == profile.String:
 		if prefix, ok := constText(y); ok && len(prefix) <= 8 {
 			have, want := b.firstWords(x, prefix)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/jit/deopt"
+	"github.com/tusker-php/tusker/internal/jit/fast"
 	"github.com/tusker-php/tusker/internal/jit/hir"
 	"github.com/tusker-php/tusker/internal/jit/infer"
 	"github.com/tusker-php/tusker/internal/jit/lir"
@@ -35,7 +36,7 @@ func (b *builder) specializeCall() bool {
 	case bytecode.InitStatic:
 		return b.initStatic()
 	case bytecode.InitDynamic:
-		return b.initClosure()
+		return b.initClosure() || b.initNamedFunction()
 	case bytecode.New:
 		return b.newObject()
 	case bytecode.JumpByRef:
@@ -211,6 +212,37 @@ func (b *builder) initLateStatic() bool {
 	return true
 }
 
+// amongSeen is among for the callees that the site has met.
+func (b *builder) amongSeen(fn *hir.Value) val {
+	var likely []choice
+	for _, fn := range b.site.Cache().Funcs() {
+		if b.site.Cache().Full == 0 && !fn.Special {
+			likely = append(likely, choice{fn: fn})
+		}
+	}
+	return b.among(fn, likely)
+}
+
+// initNamedFunction serves a site whose callables have all been names of functions.
+func (b *builder) initNamedFunction() bool {
+	seen := b.site.Cache().Funcs()
+	if b.wide() || len(seen) == 0 || slices.ContainsFunc(seen, func(fn *vm.Func) bool { return fn.Scope != nil || fn.Special }) {
+		return false
+	}
+	name, ok := b.read(b.in.A, profile.String)
+	if !ok {
+		return false
+	}
+	fn := b.macro(hir.Macro{Name: "function by name", Reads: hir.Runtime}, func(e emitter, a operands) lir.Operand {
+		return e.CallGo(fast.Go((*vm.VM).FuncCalled), lir.Ctx, a[0]).Int()
+	}, name.bits)
+	b.guard(b.test(lir.Ne, fn, 0))
+	taken := b.consume(b.in.A)
+	b.open(b.index(b.in.Dst), b.amongSeen(fn), slot{}, slot{}, vm.Dynamic)
+	b.finish(taken)
+	return true
+}
+
 func (b *builder) initClosure() bool {
 	in, class := b.in, b.Engine.ClosureClassCell().Load()
 	closure, ok := b.read(in.A, profile.Object)
@@ -233,13 +265,7 @@ func (b *builder) initClosure() bool {
 		callee = b.callee(seen[0])
 	default:
 		b.guard(b.test(lir.Eq, b.load(fn, int(vm.OffFuncSpecial), 1, 0), 0))
-		var likely []choice
-		for _, fn := range seen {
-			if b.site.Cache().Full == 0 && !fn.Special {
-				likely = append(likely, choice{fn: fn})
-			}
-		}
-		callee = b.among(fn, likely)
+		callee = b.amongSeen(fn)
 	}
 	if callee.fn != nil && callee.fn.Special {
 		return false

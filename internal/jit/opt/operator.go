@@ -59,6 +59,9 @@ func (b *builder) checked(op lir.Op, x, y *hir.Value) *hir.Value {
 
 // arithmetic applies an operator that gives a number.
 func (b *builder) arithmetic(op bytecode.Op, x, y val) (val, bool) {
+	if op != bytecode.Compare {
+		x, y = b.counting(x), b.counting(y)
+	}
 	ints := x.typ == profile.Int && y.typ == profile.Int
 	switch {
 	case !(x.typ | y.typ).In(profile.Number):
@@ -84,6 +87,19 @@ func (b *builder) arithmetic(op bytecode.Op, x, y val) (val, bool) {
 		return b.floatVal(inFloats), true
 	}
 	return b.eitherNumber(op, x, y, inFloats), true
+}
+
+// counting gives the int that a bool or null stands for in arithmetic, and any other value as it is.
+func (b *builder) counting(v val) val {
+	const truths = profile.Bool | profile.Null
+	if !v.typ.May(truths) || !v.typ.In(truths|profile.Int) {
+		return v
+	}
+	n := b.truthValue(b.is(v, profile.True))
+	if v.typ.May(profile.Int) {
+		n = b.choose(b.is(v, profile.Int), v.bits, n)
+	}
+	return b.intVal(n)
 }
 
 // eitherNumber gives the int result if both operands are ints and it exists, and

@@ -105,7 +105,8 @@ func register(m *vm.VM, c *vm.Callable, throw, prepend bool) (bool, error) {
 			s.room = make([]loader, min(4+3*len(s.loaders), 64))
 			s.loaders = slices.Grow(s.loaders, len(s.room))
 		}
-		s.room[0] = loader{c.Lasting(), 1}
+		c.LastIn(&s.room[0].Callable)
+		s.room[0].holds = 1
 		s.loaders, s.room = slices.Insert(s.loaders, at, &s.room[0]), s.room[1:]
 		m.SetAutoloader(loadMissing)
 	}

@@ -97,6 +97,8 @@ func (c *column) sortBytes(entries, scratch []entry, skip int) {
 		rank := uint64(len(rest))
 		if len(rest) >= 8 {
 			rank = binary.BigEndian.Uint64(rest)&^0xff | 8
+		} else if len(rest) >= 4 {
+			rank |= uint64(binary.BigEndian.Uint32(rest))<<32 | uint64(binary.BigEndian.Uint32(rest[len(rest)-4:]))<<(8*(8-len(rest))&63)
 		} else {
 			for j, b := range rest {
 				rank |= uint64(b) << (56 - 8*j)

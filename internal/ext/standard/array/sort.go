@@ -117,10 +117,26 @@ func (s Sort) Apply(m *vm.VM, a *value.Array) *value.Array {
 	return sorted
 }
 
+// keysAscend reports whether it shows at a glance that ksort has nothing to do.
+func keysAscend(a *value.Array) bool {
+	if a.Len() != a.End() || a.Packed() {
+		return a.Len() == a.End()
+	}
+	previous := ""
+	for pos := range a.End() {
+		key := a.KeyAt(pos)
+		if !key.IsString() || !key.IsPlainKey() || key.View() <= previous {
+			return false
+		}
+		previous = key.View()
+	}
+	return true
+}
+
 // inPlace sorts a variable. Callbacks see it unchanged, and their changes are lost.
 func (s Sort) inPlace(m *vm.VM, r *value.Ref) {
 	a := r.Val.Arr()
-	if _, isList := a.Vector(); a.Len() == 0 || isList && s.ByKey && s.Flags == SORT_REGULAR && s.Callback == nil && !s.Descending && a.Pointer() == 0 {
+	if a.Len() == 0 || s.ByKey && s.Flags == SORT_REGULAR && s.Callback == nil && !s.Descending && a.Pointer() == 0 && keysAscend(a) {
 		return
 	}
 	sorted := s.Apply(m, a.Retain())

@@ -51,7 +51,8 @@ func formatBase(m *vm.VM, n int64, base int) *value.String {
 		return m.NewString(value.ViewBytes(strconv.AppendUint(buf[:0], uint64(n), base)))
 	}
 	width := uint8(bits.TrailingZeros(uint(base)))
-	s := m.AllocString(int((uint8(bits.Len64(uint64(n)|1)) + width - 1) / width))
+	inverse := [8]int{1: 1024, 512, 342, 256, 205}[width&7] // of width, in 1024ths: a division would take a third of the time
+	s := m.AllocString((bits.Len64(uint64(n)|1) + int(width) - 1) * inverse >> 10)
 	for text, u := s.Bytes(), uint64(n); len(text) > 0; text, u = text[:len(text)-1], u>>(width&7) {
 		text[len(text)-1] = "0123456789abcdefghijklmnopqrstuv"[u&uint64(base-1)&31]
 	}

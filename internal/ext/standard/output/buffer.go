@@ -44,6 +44,7 @@ type buffer struct {
 // stack is the open buffers, outermost first.
 type stack struct {
 	buffers []*buffer
+	spare   *buffer // a closed one, for the next ob_start
 	running *buffer // its handler is being called
 	echoed  bool    // that handler has printed
 }
@@ -155,12 +156,21 @@ func (s *stack) push(m *vm.VM, b *buffer) {
 // pop closes the innermost buffer and gives what comes out of it.
 func (s *stack) pop(m *vm.VM, mode int64) *value.String {
 	b := s.top()
-	out := s.process(m, b, mode|PHP_OUTPUT_HANDLER_FINAL)
+	var out *value.String
+	plain := b.handler == nil && b.filter == nil
+	if plain {
+		s.checkIdle(m)
+		out = b.data.Finish()
+	} else {
+		out = s.process(m, b, mode|PHP_OUTPUT_HANDLER_FINAL)
+	}
 	if s.buffers = s.buffers[:len(s.buffers)-1]; len(s.buffers) == 0 {
 		m.Output().Filter = nil
 	}
 	b.data.Discard()
-	m.ReleaseCallable(b.handler)
+	if m.ReleaseCallable(b.handler); plain {
+		s.spare = b
+	}
 	return out
 }
 

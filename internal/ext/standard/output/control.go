@@ -10,7 +10,12 @@ import (
 
 //php:func ob_start($callback = null, int $chunk_size = 0, int $flags = PHP_OUTPUT_HANDLER_STDFLAGS): bool
 func obStart(m *vm.VM, callback value.Value, chunkSize, flags int64) bool {
-	b := &buffer{name: "default output handler", chunkSize: int(max(chunkSize, 0)), flags: flags &^ 0xf00f}
+	s := stackKey.Get(m)
+	b := s.spare
+	if s.spare = nil; b == nil {
+		b = new(buffer)
+	}
+	b.name, b.chunkSize, b.flags = "default output handler", int(max(chunkSize, 0)), flags&^0xf00f
 	if !callback.IsNull() {
 		c, problem := m.Resolve(callback)
 		if problem != "" {
@@ -20,7 +25,7 @@ func obStart(m *vm.VM, callback value.Value, chunkSize, flags int64) bool {
 		}
 		b.handler, b.name, b.flags = c.Keep(), strings.Clone(m.CallableName(callback)), b.flags|userHandler
 	}
-	stackKey.Get(m).push(m, b)
+	s.push(m, b)
 	return true
 }
 

@@ -2,6 +2,7 @@ package output
 
 import (
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,19 +19,26 @@ type Cookie struct {
 }
 
 const (
-	notInCookies     = ",; \t\r\n\v\f"
 	notInCookiesText = `",", ";", " ", "\t", "\r", "\n", "\013", or "\014"`
 	lastCookieSecond = 253402300799 // of the year 9999
 )
 
+func breaksCookie(s string) bool {
+	return slices.ContainsFunc(value.BytesOf(s), func(c byte) bool { return c == ',' || c == ';' || c == ' ' || c >= '\t' && c <= '\r' })
+}
+
 //php:func setcookie(string $name, string $value = "", array|int $expires_or_options = 0, string $path = "", string $domain = "", bool $secure = false, bool $httponly = false): bool
 func setCookie(m *vm.VM, name, text string, options value.Value, path, domain string, secure, httpOnly bool) (bool, error) {
-	return setRawCookie(m, name, strings.ReplaceAll(url.QueryEscape(text), "+", "%20"), options, path, domain, secure, httpOnly)
+	if escaped := url.QueryEscape(text); escaped != text {
+		text = strings.ReplaceAll(escaped, "+", "%20")
+	}
+	return setRawCookie(m, name, text, options, path, domain, secure, httpOnly)
 }
 
 //php:func setrawcookie(string $name, string $value = "", array|int $expires_or_options = 0, string $path = "", string $domain = "", bool $secure = false, bool $httponly = false): bool
 func setRawCookie(m *vm.VM, name, text string, options value.Value, path, domain string, secure, httpOnly bool) (bool, error) {
-	c := Cookie{Name: name, Text: text, Path: path, Domain: domain, Secure: secure, HTTPOnly: httpOnly}
+	var c Cookie
+	c.Name, c.Text, c.Path, c.Domain, c.Secure, c.HTTPOnly = name, text, path, domain, secure, httpOnly
 	if options.IsInt() {
 		c.Expires = options.Int()
 	} else if err := c.readOptions(m, options.Arr()); err != nil {
@@ -39,7 +47,7 @@ func setRawCookie(m *vm.VM, name, text string, options value.Value, path, domain
 	if err := c.check(m); err != nil {
 		return false, err
 	}
-	return AddHeader(m, c.Line(), false, 0), nil
+	return addOwnHeader(m, c.Line(), false, 0), nil
 }
 
 func (c *Cookie) readOptions(m *vm.VM, options *value.Array) error {
@@ -79,15 +87,15 @@ func (c *Cookie) check(m *vm.VM) error {
 	switch {
 	case c.Name == "":
 		return m.ValueError(1, "must not be empty")
-	case strings.ContainsAny(c.Name, "="+notInCookies):
+	case strings.Contains(c.Name, "=") || breaksCookie(c.Name):
 		return m.ValueError(1, `cannot contain "=", %s`, notInCookiesText)
-	case strings.ContainsAny(c.Text, notInCookies):
+	case breaksCookie(c.Text):
 		return m.ValueError(2, "cannot contain %s", notInCookiesText)
-	case strings.ContainsAny(c.Path, notInCookies):
+	case breaksCookie(c.Path):
 		return refuse("path", "contain "+notInCookiesText)
-	case strings.ContainsAny(c.Domain, notInCookies):
+	case breaksCookie(c.Domain):
 		return refuse("domain", "contain "+notInCookiesText)
-	case strings.ContainsAny(c.SameSite, notInCookies):
+	case breaksCookie(c.SameSite):
 		return refuse("samesite", "contain "+notInCookiesText)
 	case c.Expires > lastCookieSecond:
 		return refuse("expires", "have a year greater than 9999")
@@ -103,18 +111,20 @@ func (c *Cookie) Line() string {
 	if c.Text == "" {
 		line, c.Expires = line+"deleted", 1
 	}
-	add := func(present bool, attribute string) {
+	add := func(present bool, name, text string) {
 		if present {
-			line += "; " + attribute
+			line += "; " + name + text
 		}
 	}
-	add(c.Expires > 0, "expires="+time.Unix(c.Expires, 0).UTC().Format("Mon, 02 Jan 2006 15:04:05 GMT"))
-	add(c.Expires > 0, "Max-Age="+strconv.FormatInt(max(c.Expires-time.Now().Unix(), 0), 10))
-	add(c.Path != "", "path="+c.Path)
-	add(c.Domain != "", "domain="+c.Domain)
-	add(c.Secure, "secure")
-	add(c.HTTPOnly, "HttpOnly")
-	add(c.SameSite != "", "SameSite="+c.SameSite)
-	add(c.Partitioned, "Partitioned")
+	if c.Expires > 0 {
+		add(true, "expires=", time.Unix(c.Expires, 0).UTC().Format("Mon, 02 Jan 2006 15:04:05 GMT"))
+		add(true, "Max-Age=", strconv.FormatInt(max(c.Expires-time.Now().Unix(), 0), 10))
+	}
+	add(c.Path != "", "path=", c.Path)
+	add(c.Domain != "", "domain=", c.Domain)
+	add(c.Secure, "secure", "")
+	add(c.HTTPOnly, "HttpOnly", "")
+	add(c.SameSite != "", "SameSite=", c.SameSite)
+	add(c.Partitioned, "Partitioned", "")
 	return line
 }

@@ -83,11 +83,18 @@ func header(m *vm.VM, line string, replace bool, code int64) { AddHeader(m, line
 
 // AddHeader is header(), and reports whether it took the line.
 func AddHeader(m *vm.VM, line string, replace bool, code int64) bool {
-	line = strings.Clone(strings.TrimRight(line, " \t\n\r\v\f"))
+	return addOwnHeader(m, strings.Clone(line), replace, code)
+}
+
+// addOwnHeader is AddHeader for a line that it may keep.
+func addOwnHeader(m *vm.VM, line string, replace bool, code int64) bool {
+	if line != "" && line[len(line)-1] <= ' ' {
+		line = strings.TrimRight(line, " \t\n\r\v\f")
+	}
 	switch {
 	case tooLate(m) || line == "":
 		return false
-	case strings.ContainsAny(line, "\r\n"):
+	case strings.Contains(line, "\r") || strings.Contains(line, "\n"):
 		m.Raise(vm.EWarning, "Header may not contain more than a single header, new line detected")
 		return false
 	case strings.Contains(line, "\x00"):
@@ -96,16 +103,16 @@ func AddHeader(m *vm.VM, line string, replace bool, code int64) bool {
 	}
 	r := ResponseOf(m)
 	name, text, named := strings.Cut(line, ":")
-	switch folded := vm.Lower(name); {
-	case strings.HasPrefix(folded, "http/"):
+	switch {
+	case vm.EqualFold(name[:min(len(name), 5)], "http/"):
 		_, status, _ := strings.Cut(line, " ")
 		r.Code, r.StatusLine = cmp.Or(code, vm.ParseInt(status), 200), line
 		return true
-	case folded == "location" && code == 0 && r.Code/100 != 3 && r.Code != 201:
+	case vm.EqualFold(name, "location") && code == 0 && r.Code/100 != 3 && r.Code != 201:
 		code = 302
-	case folded == "www-authenticate" && code == 0:
+	case vm.EqualFold(name, "www-authenticate") && code == 0:
 		code = 401
-	case folded == "content-type":
+	case vm.EqualFold(name, "content-type"):
 		charset := m.INI("default_charset")
 		r.typed = true
 		text = strings.TrimLeft(text, " ")
@@ -151,6 +158,9 @@ func headersList(m *vm.VM) *value.Array {
 //php:func headers_sent(&$filename = null, &$line = null): bool
 func headersSent(m *vm.VM, file, line *value.Ref) (bool, error) {
 	o := m.Output()
+	if file == nil && line == nil {
+		return o.Started, nil
+	}
 	return o.Started, cmp.Or(m.SetRef(line, value.Int(o.StartedAt.Line)), m.SetRef(file, m.Str(o.StartedAt.File)))
 }
 

@@ -40,8 +40,13 @@ func iniGet(m *vm.VM, name string) *value.String {
 //php:func ini_set(string $option, string|int|float|bool|null $value): string|false
 //php:alias ini_alter
 func iniSet(m *vm.VM, name string, v value.Value) *value.String {
-	s, old := m.Engine.FindSetting(name), m.INI(name)
-	if s == nil || accessOf(s)&vm.AccessUser == 0 || !m.SetINI(name, m.GoString(v)) {
+	s, old := m.Setting(name)
+	if s == nil || accessOf(s)&vm.AccessUser == 0 {
+		return nil
+	}
+	text := m.ToString(v)
+	kept := text.ForRequest()
+	if m.ReleaseString(text); !m.Change(s, kept) {
 		return nil
 	}
 	return m.NewString(old)

@@ -265,14 +265,14 @@ func (s *Stream) Move(offset int64, whence int) bool {
 		s.AtEnd = false
 		return true
 	}
-	if _, ok := s.Driver.(Seeker); ok && !s.Is(NoSeek) {
+	if seeker, ok := s.Driver.(Seeker); ok && !s.Is(NoSeek) {
 		if len(s.filters[writing]) > 0 {
 			s.Flush()
+			seeker, ok = s.Driver.(Seeker) // a filter may have closed the stream
 		}
 		if whence == io.SeekCurrent {
 			offset, whence = s.Position+min(offset, math.MaxInt64-max(s.Position, 0)), io.SeekStart
 		}
-		seeker, ok := s.Driver.(Seeker) // a filter may have closed the stream
 		ok = ok && seeker.Move(s, offset, whence)
 		if ok || !s.Is(NoSeek) {
 			s.AtEnd = s.AtEnd && !ok

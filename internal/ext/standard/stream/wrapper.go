@@ -1,7 +1,6 @@
 package stream
 
 import (
-	"cmp"
 	"io"
 	"slices"
 	"strings"
@@ -100,7 +99,10 @@ func (r *request) protocol(m *vm.VM, scheme string) *Protocol {
 	if r.protocols != nil {
 		return findProtocol(r.protocols, scheme)
 	}
-	return cmp.Or(findProtocol(coreProtocols, scheme), findProtocol(loaderOf(m).Protocols, scheme))
+	if p := findProtocol(coreProtocols, scheme); p != nil {
+		return p
+	}
+	return findProtocol(loaderOf(m).Protocols, scheme)
 }
 
 func schemeLength(path string) int {
@@ -283,12 +285,15 @@ func CachedStat(m *vm.VM, path string, flags int64) *system.Stat {
 	if !StatPath(m, path, flags|statCached, nil, &r.nextStat) {
 		return nil
 	}
-	st := r.nextStat
-	*entry = cachedStat{append(entry.path[:0], path...), true, st}
-	if flags&StatLink != 0 && !st.Is(system.KindLink) {
-		r.stats[0] = cachedStat{append(r.stats[0].path[:0], path...), true, st}
+	if entry.set(path, &r.nextStat); flags&StatLink != 0 && !entry.stat.Is(system.KindLink) {
+		r.stats[0].set(path, &r.nextStat)
 	}
 	return &entry.stat
+}
+
+func (c *cachedStat) set(path string, st *system.Stat) {
+	c.path, c.valid = append(c.path[:0], path...), true
+	c.stat = *st
 }
 
 // StatPath reads the status of a path or URL.

@@ -76,9 +76,16 @@ func implode(m *vm.VM, first value.Value, a *value.Array) (*value.String, error)
 	}
 	out, between := m.NewBuilder(min(a.Len()*(len(separator)+6), 1<<20)), ""
 	for v := range a.Values() {
-		out.Add(between)
-		addValue(m, &out, v)
-		between = separator
+		if len(between) == 1 {
+			out.AddByte(between[0])
+		} else {
+			out.Add(between)
+		}
+		if between = separator; v.IsInt() {
+			out.AddInt(v.Int())
+		} else {
+			addValue(m, &out, v)
+		}
 	}
 	return out.Finish(), nil
 }

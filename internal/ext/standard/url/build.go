@@ -20,15 +20,16 @@ func httpBuildQuery(m *vm.VM, data value.Value, prefix string, separator vm.Opt[
 	if isEnum(data) {
 		return nil, m.ArgError("TypeError", 1, "must not be an enum, %s given", vm.TypeName(data))
 	}
-	b := queryBuilder{m: m, style: PHP_QUERY_RFC1738, numericPrefix: prefix, out: m.NewBuilder(0), name: m.NewBuilder(0)}
-	defer b.name.Discard()
+	var b queryBuilder
+	b.m, b.style, b.numericPrefix, b.out, b.name = m, PHP_QUERY_RFC1738, prefix, m.NewBuilder(100), m.NewBuilder(100)
 	if encoding == PHP_QUERY_RFC3986 {
 		b.style = PHP_QUERY_RFC3986
 	}
 	if b.separator = separator.Or(m.INI("arg_separator.output")); b.separator == "" && !separator.Set {
 		b.separator = "&"
 	}
-	if err := b.container(data, true); err != nil {
+	err := b.container(data, true)
+	if b.name.Discard(); err != nil {
 		b.out.Discard()
 		return nil, err
 	}
@@ -42,19 +43,22 @@ func (b *queryBuilder) container(v value.Value, top bool) error {
 		return err
 	}
 	defer m.Ascend()
-	if v.IsArray() {
-		if !v.Arr().Enter() {
-			return nil
-		}
-		defer v.Arr().Leave()
-		return b.elements(v.Arr(), top)
-	}
-	if !vm.EnterObject(v.Obj(), vm.GuardWalk) {
+	if v.IsObject() {
+		return b.object(v.Obj(), top)
+	} else if !v.Arr().Enter() {
 		return nil
 	}
-	defer vm.LeaveObject(v.Obj(), vm.GuardWalk)
-	properties := m.VisibleProperties(v.Obj(), m.Scope())
-	defer m.ReleaseArray(properties)
+	defer v.Arr().Leave()
+	return b.elements(v.Arr(), top)
+}
+
+func (b *queryBuilder) object(o *value.Object, top bool) error {
+	if !vm.EnterObject(o, vm.GuardWalk) {
+		return nil
+	}
+	defer vm.LeaveObject(o, vm.GuardWalk)
+	properties := b.m.VisibleProperties(o, b.m.Scope())
+	defer b.m.ReleaseArray(properties)
 	return b.elements(properties, top)
 }
 

@@ -72,20 +72,32 @@ func EncodeRaw(m *vm.VM, s *value.String) *value.String { return style(PHP_QUERY
 // Decode is rawurldecode, or with plus urldecode.
 func Decode(m *vm.VM, s string, plus bool) *value.String {
 	out := m.AllocString(len(s))
-	b, n := out.Bytes(), 0
+	space := byte('+')
+	if plus {
+		space = ' '
+	}
+	out.Truncate(decodeInto(out.Bytes(), s, space))
+	return out
+}
+
+// decodeInto is apart so that its loop has the registers to itself.
+//
+//go:noinline
+func decodeInto(b []byte, s string, forPlus byte) (n int) {
 	for i := 0; i < len(s); i, n = i+1, n+1 {
 		c := s[i]
-		if c == '+' && plus {
-			c = ' '
-		} else if c == '%' && i+2 < len(s) {
-			if high, low := bytescan.HexValue(s[i+1]), bytescan.HexValue(s[i+2]); high|low < 16 {
-				c, i = high<<4|low, i+2
+		if c <= '+' {
+			if c == '+' {
+				c = forPlus
+			} else if c == '%' && i+2 < len(s) {
+				if high, low := bytescan.HexValue(s[i+1]), bytescan.HexValue(s[i+2]); high|low < 16 {
+					c, i = high<<4|low, i+2
+				}
 			}
 		}
 		b[n] = c
 	}
-	out.Truncate(n)
-	return out
+	return n
 }
 
 //php:func urldecode(string $string): string
