@@ -32,7 +32,8 @@ const (
 //php:member public const int ARRAY_AS_PROPS = 2
 var wrapperHandlers = vm.Handlers{
 	Create: func(m *vm.VM, o *value.Object) {
-		m.SetState(o, &wrapper{backing: value.EmptyArray().Value(), object: o})
+		w := wrapperOf(m, o)
+		w.backing, w.object = value.EmptyArray().Value(), o
 	},
 	Clone:   cloneWrapper,
 	Count:   countWith((*wrapper).count),

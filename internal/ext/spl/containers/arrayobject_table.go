@@ -22,6 +22,7 @@ type wrapper struct {
 	sorting       int
 }
 
+func (*wrapper) Reusable()                       {}
 func (w *wrapper) Trace(visit func(value.Value)) { visit(w.backing) }
 func (w *wrapper) Free(m *vm.VM)                 { w.setBacking(m, value.EmptyArray().Value(), nil) }
 

@@ -35,6 +35,7 @@ const userHandler = 1 // a buffer's flag
 type buffer struct {
 	data      value.Builder
 	handler   *vm.Callable                                          // nil to pass the data on as it is
+	callable  vm.Callable                                           // what handler points to
 	filter    func(m *vm.VM, data string, mode int64) *value.String // in place of a handler
 	name      string
 	chunkSize int
@@ -44,9 +45,9 @@ type buffer struct {
 // stack is the open buffers, outermost first.
 type stack struct {
 	buffers []*buffer
-	spare   *buffer // a closed one, for the next ob_start
-	running *buffer // its handler is being called
-	echoed  bool    // that handler has printed
+	spare   []*buffer // closed ones
+	running *buffer   // its handler is being called
+	echoed  bool      // that handler has printed
 }
 
 var stackKey vm.Key[stack]
@@ -157,8 +158,7 @@ func (s *stack) push(m *vm.VM, b *buffer) {
 func (s *stack) pop(m *vm.VM, mode int64) *value.String {
 	b := s.top()
 	var out *value.String
-	plain := b.handler == nil && b.filter == nil
-	if plain {
+	if b.handler == nil && b.filter == nil {
 		s.checkIdle(m)
 		out = b.data.Finish()
 	} else {
@@ -168,10 +168,19 @@ func (s *stack) pop(m *vm.VM, mode int64) *value.String {
 		m.Output().Filter = nil
 	}
 	b.data.Discard()
-	if m.ReleaseCallable(b.handler); plain {
-		s.spare = b
-	}
+	m.ReleaseCallable(b.handler)
+	s.spare = append(s.spare, b)
 	return out
+}
+
+// newBuffer gives an empty record. Templates open and close buffers all the time.
+func (s *stack) newBuffer() *buffer {
+	if len(s.spare) == 0 {
+		return new(buffer)
+	}
+	b := s.spare[len(s.spare)-1]
+	s.spare, *b = s.spare[:len(s.spare)-1], buffer{}
+	return b
 }
 
 // End implements vm.OutputFilter.

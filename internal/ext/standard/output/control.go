@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/value"
 	"github.com/tusker-php/tusker/internal/vm"
 )
@@ -11,10 +12,7 @@ import (
 //php:func ob_start($callback = null, int $chunk_size = 0, int $flags = PHP_OUTPUT_HANDLER_STDFLAGS): bool
 func obStart(m *vm.VM, callback value.Value, chunkSize, flags int64) bool {
 	s := stackKey.Get(m)
-	b := s.spare
-	if s.spare = nil; b == nil {
-		b = new(buffer)
-	}
+	b := s.newBuffer()
 	b.name, b.chunkSize, b.flags = "default output handler", int(max(chunkSize, 0)), flags&^0xf00f
 	if !callback.IsNull() {
 		c, problem := m.Resolve(callback)
@@ -23,7 +21,11 @@ func obStart(m *vm.VM, callback value.Value, chunkSize, flags int64) bool {
 			m.Notice("Failed to create buffer")
 			return false
 		}
-		b.handler, b.name, b.flags = c.Keep(), strings.Clone(m.CallableName(callback)), b.flags|userHandler
+		b.callable = *c.Keep()
+		b.handler, b.name, b.flags = &b.callable, m.CallableName(callback), b.flags|userHandler
+		if !c.Func.Is(bytecode.Closure) { // whose name lasts as its code does
+			b.name = strings.Clone(b.name)
+		}
 	}
 	s.push(m, b)
 	return true
