@@ -19,7 +19,7 @@ const (
 
 	// What a program allocates as it starts is mostly the compilers' scratch, and sets its peak.
 	startCollections = 12
-	startHeadroom    = 10 << 20
+	startHeadroom    = 7 << 20
 
 	// After so many, a small heap that makes much garbage may grow to the size of codeHeap.
 	manyCollections = 100

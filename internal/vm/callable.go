@@ -21,21 +21,23 @@ type Callable struct {
 }
 
 // Keep returns a copy that holds its objects.
-func (c *Callable) Keep() *Callable {
-	kept := *c
+func (c *Callable) Keep() *Callable { return c.KeepIn(new(Callable)) }
+
+// KeepIn is Keep with room for the copy.
+func (c *Callable) KeepIn(kept *Callable) *Callable {
+	c.LastIn(kept)
 	kept.lent = false
-	kept.Trace(func(v Value) { v.Retain() })
-	return &kept
+	return kept
 }
 
-// LastIn is Keep, into kept, for a holder that does not release the copy while it is being called.
+// LastIn is KeepIn for a holder that does not release the copy while it is being called.
 func (c *Callable) LastIn(kept *Callable) {
 	kept.Func, kept.This, kept.Class, kept.Closure = c.Func, c.This, c.Class, c.Closure
 	kept.lent, kept.magicName = !c.Func.IsTrampoline(), c.magicName
 	kept.Trace(func(v Value) { v.Retain() })
 }
 
-// ReleaseCallable undoes Keep or Lasting; c may be nil.
+// ReleaseCallable undoes Keep or LastIn; c may be nil.
 func (vm *VM) ReleaseCallable(c *Callable) { c.Trace(vm.Release) }
 
 // Trace visits the values that a kept callable holds; c may be nil.

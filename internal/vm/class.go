@@ -61,8 +61,9 @@ type Class struct {
 	consts  table[*ClassConst]
 
 	Magic
-	caseTable    Slot                  // of a backed enum: its cases by value
-	members      sync.Map              // ID to *Member
+	caseTable    Slot // of a backed enum: its cases by value
+	members      memberSet
+	namedMembers sync.Map              // of instructions that compute the name
 	mangledNames atomic.Pointer[Array] // frozen, with the keys of Layout
 	ancestorKeys []Slot
 

@@ -17,12 +17,11 @@ func (e *Engine) FindMember(class *Class, id uint32) *Member {
 	if m := value.At[Member](atomic.LoadUintptr(entry)); m != nil && m.Class == class && m.ID == id {
 		return m
 	}
-	kept, ok := class.members.Load(id)
-	if !ok {
-		return nil
+	kept := class.members.find(id)
+	if kept != nil {
+		atomic.StoreUintptr(entry, value.Address(kept))
 	}
-	atomic.StoreUintptr(entry, value.Address(kept.(*Member)))
-	return kept.(*Member)
+	return kept
 }
 
 // describeMember gives the Member for an instruction on a property or a method, if
@@ -85,10 +84,10 @@ func (fn *Func) ResolveNamed(in *bytecode.Instr, class *Class, id uint32, name *
 	}
 	found.ID, found.Name = id, fn.engine.Literals.Intern(name.View())
 	key := namedMember{id, found.Name.View()}
-	kept, ok := class.members.Load(key)
+	kept, ok := class.namedMembers.Load(key)
 	if !ok {
 		m := found
-		kept, _ = class.members.LoadOrStore(key, &m)
+		kept, _ = class.namedMembers.LoadOrStore(key, &m)
 	}
 	atomic.StoreUintptr(fn.engine.memberEntry(class, id+name.Hash()), value.Address(kept.(*Member)))
 	return kept.(*Member)

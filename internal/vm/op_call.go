@@ -299,7 +299,13 @@ func opJumpByRef(_ *VM, f *Frame, in *instr) Status {
 	if in.B != 0 {
 		i, _ = fn.paramNamed(f.Func().text(in.B))
 	}
-	return jumpIf(fn.TakesRef(i))
+	if !fn.TakesRef(i) {
+		return Next
+	}
+	if site := f.Func().Site(in.PC); site.R == 0 {
+		site.R = uint16(value.TagRef)
+	}
+	return Jumps
 }
 
 func opSend(vm *VM, f *Frame, in *instr) Status {

@@ -16,16 +16,28 @@ type Site struct {
 	Flags   uint16 // the Tier's observations
 	Count   uint32 // runs of the block that starts here
 
-	Slot  Slot    // caches the class, function or constant that the instruction names
-	name  uintptr // *Name of that
-	cache uintptr // *Cache
+	Slot Slot // caches the class, function or constant that the instruction names
+	// more is a *Cache, or the *Name of that plus nameOnly. An instruction with both has the name in its cache.
+	more uintptr
 }
 
+const nameOnly = 1
+
 // Name is the name of a class, function or constant that the instruction has as an operand, or nil.
-func (s *Site) Name() *Name { return value.At[Name](s.name) }
+func (s *Site) Name() *Name {
+	if c := s.Cache(); c != nil {
+		return value.At[Name](c.name)
+	}
+	return value.At[Name](s.more &^ nameOnly)
+}
 
 // Cache is the instruction's inline cache, or nil.
-func (s *Site) Cache() *Cache { return value.At[Cache](s.cache) }
+func (s *Site) Cache() *Cache {
+	if s.more&nameOnly != 0 {
+		return nil
+	}
+	return value.At[Cache](s.more)
+}
 
 // Cache remembers the Members that an instruction found, in the first entries.
 // For a call of a function or closure the entries are Funcs instead.
@@ -33,6 +45,7 @@ type Cache struct {
 	entries [CacheWays]atomic.Uintptr
 	ID      uint32 // of the member
 	Full    uint32 // nonzero once an entry found no room
+	name    uintptr
 }
 
 // CacheWays is how many classes or callees a site tells apart.
@@ -53,7 +66,7 @@ func (s *Site) UseEntries(entries []uintptr) *Cache {
 	for _, entry := range entries {
 		c.add(entry)
 	}
-	s.cache = value.Address(c)
+	c.name, s.more = s.Cache().name, value.Address(c)
 	return c
 }
 
@@ -195,13 +208,13 @@ func (fn *Func) remember(in *bytecode.Instr, found Member) {
 	if c == nil {
 		return
 	}
-	kept, ok := found.Class.members.Load(c.ID)
-	if !ok {
+	kept := found.Class.members.find(c.ID)
+	if kept == nil {
 		m := found
 		m.ID = c.ID
-		kept, _ = found.Class.members.LoadOrStore(c.ID, &m)
+		kept = found.Class.members.keep(&m)
 	}
-	entry := value.Address(kept.(*Member))
+	entry := value.Address(kept)
 	c.add(entry)
 	atomic.StoreUintptr(fn.engine.memberEntry(found.Class, c.ID), entry)
 }
@@ -259,14 +272,14 @@ func (fn *Func) prepareName(in *bytecode.Instr, s *Site) {
 	switch class := ClassOperand(in); {
 	case class.Kind() == bytecode.Const && fn.Decl.Consts[class.Index()].IsString():
 		n := e.ClassName(fn.text(class))
-		s.name, s.Slot = value.Address(n), n.Slot
+		s.more, s.Slot = value.Address(n)+nameOnly, n.Slot
 	case in.Op == bytecode.InitFunc || in.Op == bytecode.FetchConst:
 		kind := funcNames
 		if in.Op == bytecode.FetchConst {
 			kind = constNames
 		}
 		n := e.name(kind, fn.text(in.A))
-		if s.name, s.Slot = value.Address(n), n.Slot; in.B != 0 {
+		if s.more, s.Slot = value.Address(n)+nameOnly, n.Slot; in.B != 0 {
 			s.Slot = e.newSlot(value.Size) // each site keeps the namespace that it first fell back to
 		}
 	case in.Op == bytecode.AnonClass:
@@ -285,8 +298,8 @@ func (fn *Func) prepareCache(in *bytecode.Instr, s *Site) {
 	default:
 		return
 	}
-	s.cache = fn.allocData(int(unsafe.Sizeof(Cache{})))
-	c := s.Cache()
+	c := value.At[Cache](fn.allocData(int(unsafe.Sizeof(Cache{}))))
+	c.name, s.more = s.more&^nameOnly, value.Address(c)
 	c.reset()
 	if key.access != callsFunc {
 		c.ID = fn.engine.memberID(key)

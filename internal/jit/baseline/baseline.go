@@ -108,6 +108,8 @@ type compiler struct {
 	bodies   map[int32]lir.Label
 	epilogue lir.Label
 	unwind   lir.Label
+	refTest  *bytecode.Instr // the last JumpByRef, up to whose target its argument goes by value
+	untaken  int32           // see unneeded
 
 	// Of the instruction being compiled:
 	in   *bytecode.Instr
@@ -253,7 +255,7 @@ func (c *compiler) instruction(in *bytecode.Instr) {
 	if c.Before != nil {
 		c.Before(&c.Emitter, in)
 	}
-	if !c.emit() {
+	if c.unneeded(in) || !c.emit() {
 		c.inGo()
 	}
 	if fused && c.Open() {
@@ -265,6 +267,22 @@ func (c *compiler) instruction(in *bytecode.Instr) {
 			c.inGo()
 		})
 	}
+}
+
+// unneeded reports whether an instruction is on the way to pass an argument by reference, and the
+// interpreter has only passed it by value. Most such ways are never taken.
+func (c *compiler) unneeded(in *bytecode.Instr) bool {
+	if in.Op == bytecode.JumpByRef && c.site.R == 0 {
+		c.untaken = in.Target
+	}
+	if in.PC != c.untaken || in.PC == 0 {
+		return false
+	}
+	if in.Op == bytecode.DimPlace || in.Op == bytecode.PropPlace {
+		c.untaken++
+		return true
+	}
+	return false
 }
 
 // inGo has Go run the instruction and say where to go on.

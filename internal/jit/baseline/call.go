@@ -31,6 +31,7 @@ func (c *compiler) emitCall() bool {
 			return false
 		}
 		c.ifByRef(c.in.A, c.labels[c.in.Target])
+		c.refTest = c.in
 		return true
 	case bytecode.Send:
 		return c.send()
@@ -157,11 +158,16 @@ func (c *compiler) ifByRef(pending bytecode.Operand, l lir.Label) {
 }
 
 func (c *compiler) send() bool {
-	in := c.in
+	in, test := c.in, c.refTest
 	if in.Ext >= 63 || in.Mode == bytecode.ByRef || in.C != 0 {
 		return false
 	}
-	c.ifByRef(in.B, c.otherwise())
+	if test == nil || test.Target < in.PC || test.A != in.B || test.Ext != in.Ext {
+		c.ifByRef(in.B, c.otherwise())
+	} else if fetch := &c.fn.Code[in.PC-1]; in.A == in.Dst && !c.starts[in.PC] && (fetch.Op == bytecode.FetchDim || fetch.Op == bytecode.FetchProp) {
+		c.record(vm.OffSiteA, c.Loaded(fast.Val{Tag: c.operand(in.A).Tag}))
+		return true
+	}
 	if v := c.expect(in.A, profile.Any); in.A != in.Dst {
 		c.define(c.own(in.A, v))
 	}

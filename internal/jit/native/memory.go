@@ -16,7 +16,7 @@ const (
 	dataAlign = 8
 
 	populateStep = 64 << 10
-	forgetStep   = 512 << 10
+	forgetStep   = 256 << 10
 )
 
 // ErrFull reports that the space for code or data is used up.
@@ -103,8 +103,8 @@ func AllocCode(size int) (Block, error) {
 	if next := (offset + populateStep - 1) &^ (populateStep - 1); next < offset+size && fresh {
 		end := (offset + size + populateStep - 1) &^ (populateStep - 1)
 		populate(memory.code.mem[next:end])
-		if old := end&^(forgetStep-1) - forgetStep; end/forgetStep != next/forgetStep && old >= 0 {
-			forget(memory.code.mem[old : old+forgetStep])
+		if old := next &^ (forgetStep - 1); end/forgetStep != next/forgetStep && old > 0 {
+			forget(memory.code.mem[:old]) // all of it, as a patch brings old pages back
 		}
 	}
 	return Block{memory.executable + uintptr(offset), size, !fresh}, nil

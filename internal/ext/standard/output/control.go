@@ -21,8 +21,7 @@ func obStart(m *vm.VM, callback value.Value, chunkSize, flags int64) bool {
 			m.Notice("Failed to create buffer")
 			return false
 		}
-		b.callable = *c.Keep()
-		b.handler, b.name, b.flags = &b.callable, m.CallableName(callback), b.flags|userHandler
+		b.handler, b.name, b.flags = c.KeepIn(&b.callable), m.CallableName(callback), b.flags|userHandler
 		if !c.Func.Is(bytecode.Closure) { // whose name lasts as its code does
 			b.name = strings.Clone(b.name)
 		}
