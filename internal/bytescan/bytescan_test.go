@@ -94,3 +94,20 @@ func TestSkipUTF8PassesOnlyValidText(t *testing.T) {
 		}
 	}
 }
+
+func TestCountAgreesWithTheLibrary(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	text := func(n int) string {
+		b := make([]byte, n)
+		for i := range b {
+			b[i] = "ab\x00\xe1"[r.IntN(1+r.IntN(4))]
+		}
+		return string(b)
+	}
+	for range 20000 {
+		s, needle := text(r.IntN(100)), text(1+r.IntN(5))
+		if got, want := Count(s, needle), strings.Count(s, needle); got != want {
+			t.Fatalf("%q in %q: %d, want %d", needle, s, got, want)
+		}
+	}
+}

@@ -47,8 +47,8 @@ func (k Case) Flip(c byte) byte {
 	return c
 }
 
-// marks has the bit 0x20 in each byte of x that is a letter of the case.
-func (k Case) marks(x uint64) uint64 {
+// Marks has the bit 0x20 in each byte of x that is a letter of the case.
+func (k Case) Marks(x uint64) uint64 {
 	low := x&^highs + (0x80-uint64(k))*ones
 	return low &^ (x&^highs + (0x80-26-uint64(k))*ones) &^ x & highs >> 2
 }
@@ -64,11 +64,11 @@ func (k Case) In(s string) bool {
 		return false
 	}
 	for i := 0; i < len(s)-8; i += 8 {
-		if k.marks(word(s, i)) != 0 {
+		if k.Marks(word(s, i)) != 0 {
 			return true
 		}
 	}
-	return k.marks(word(s, len(s)-8)) != 0
+	return k.Marks(word(s, len(s)-8)) != 0
 }
 
 // flipWords is FlipAll in portable code.
@@ -82,7 +82,7 @@ func (k Case) flipWords(dst []byte, s string) {
 	for i := 0; i < len(s); i += 8 {
 		i = min(i, len(s)-8)
 		x := word(s, i)
-		binary.LittleEndian.PutUint64(dst[i:], x^k.marks(x))
+		binary.LittleEndian.PutUint64(dst[i:], x^k.Marks(x))
 	}
 }
 
@@ -91,7 +91,7 @@ func (k Case) flipWords(dst []byte, s string) {
 func CompareFold(a, b string) int {
 	n, i := min(len(a), len(b)), 0
 	for ; i+8 <= n; i += 8 {
-		if x, y := word(a, i), word(b, i); x|Upper.marks(x) != y|Upper.marks(y) {
+		if x, y := word(a, i), word(b, i); x|Upper.Marks(x) != y|Upper.Marks(y) {
 			break
 		}
 	}

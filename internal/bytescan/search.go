@@ -46,6 +46,33 @@ func indexPairWords(s string, gap int, p probe) int {
 	return -1
 }
 
+// Count is strings.Count for a needle that is not empty.
+func Count(s, needle string) (count int) {
+	const short = 64 // where starting a search again costs more than its vectors gain
+	n := len(needle)
+	if n == 1 {
+		return strings.Count(s, needle)
+	}
+	if last := len(s) - (n - 1) - 8; last >= 0 && last < short {
+		a, b := uint64(needle[0])*ones, uint64(needle[n-1])*ones
+		for i, free := 0, 0; ; i = min(i+8, last) {
+			x := (word(s, i) ^ a) | (word(s, i+n-1) ^ b)
+			for zeros := ^((x&^highs + ^uint64(highs)) | x) & highs; zeros != 0; zeros &= zeros - 1 {
+				if at := i + bits.TrailingZeros64(zeros)/8; at >= free && (n == 2 || s[at:at+n] == needle) {
+					count, free = count+1, at+n
+				}
+			}
+			if i == last {
+				return count
+			}
+		}
+	}
+	for i := Index(s, needle); i >= 0; i = Index(s, needle) {
+		s, count = s[i+n:], count+1
+	}
+	return count
+}
+
 // Index is strings.Index.
 func Index(s, needle string) int {
 	n := len(needle)

@@ -365,3 +365,35 @@ func (a *Array) Near(key Value, pos int) *Value {
 	}
 	return nil
 }
+
+// SetNames stores in a hash with room for them all, under each of keys, the value at its position, or
+// with no values that position. One value serves every key. It stops at a key that is not plainly a
+// string, or at a reference, and gives how many it has stored.
+func (h *Heap) SetNames(a *Array, keys, values []Value) int {
+	if !a.isHash() || int(a.hashLen)+len(keys) > int(-a.size/2) {
+		return 0
+	}
+	last := len(values) - 1
+keys:
+	for i, key := range keys {
+		v := Int(i)
+		if last >= 0 {
+			v = values[min(i, last)]
+		}
+		if key.tag != TagString || !key.IsPlainKey() || v.tag == TagRef {
+			return i
+		}
+		v.Retain()
+		hash := key.Str().Hash()
+		for link := *a.chain(hash); link != 0; {
+			b := a.linked(link)
+			if link = b.next; b.hash == hash && (b.key == key.bits || sameBytes(b.key, key.bits)) {
+				h.Release(b.val) // values has it too, so this frees nothing
+				b.val = v
+				continue keys
+			}
+		}
+		a.link(key.Retain().bits, hash, v)
+	}
+	return len(keys)
+}

@@ -77,7 +77,13 @@ func (a *Array) FindName(key string) *Value {
 	if a.hashLen == 0 {
 		return nil
 	}
-	hash := hashBytes(key)
+	return a.findHashed(key, hashBytes(key))
+}
+
+func (a *Array) findHashed(key string, hash uint32) *Value {
+	if a.hashLen == 0 {
+		return nil
+	}
 	for link := *a.chain(hash); link != 0; {
 		b := a.linked(link)
 		if b.hash == hash && At[String](uintptr(b.key)).View() == key {

@@ -128,14 +128,25 @@ func (h *Heap) SetInt(a *Array, key int64, v Value) { h.Set(a, Int(key), v) }
 
 // SetStr is $a[key] = v, and takes v; "1" stands for 1.
 func (h *Heap) SetStr(a *Array, key string, v Value) {
-	if n, ok := IntKey(key); ok {
-		h.SetInt(a, n, v)
+	if key != "" && key[0] <= '9' {
+		if n, ok := IntKey(key); ok {
+			h.SetInt(a, n, v)
+			return
+		}
+	}
+	hash := hashBytes(key)
+	if slot := a.findHashed(key, hash); slot != nil {
+		h.Store(slot, v)
 		return
 	}
+	if a.full() {
+		h.makeRoom(a)
+	}
 	s := h.NewString(key)
-	s.Hash()
-	h.Set(a, s.Value(), v)
-	h.ReleaseString(s)
+	if !s.hashed() {
+		s.hash = hash
+	}
+	a.link(s.Value().bits, hash, v)
 }
 
 func (h *Heap) addInt(a *Array, key int64) *Value {

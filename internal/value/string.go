@@ -214,6 +214,18 @@ func (h *Heap) IntString(n int64) *String {
 
 // FlipCase gives s with the letters of one case in the other.
 func (h *Heap) FlipCase(s *String, from bytescan.Case) *String {
+	if n := s.Len(); uint(n-1) < 8 { // a string's block ends on a whole word
+		x := *At[uint64](Address(s) + stringHeader)
+		marks := from.Marks(x) << (64 - 8*n) >> (64 - 8*n)
+		if marks == 0 {
+			return s.Retain()
+		} else if n == 1 {
+			return Char(byte(x ^ marks))
+		}
+		out := h.AllocString(n)
+		*At[uint64](Address(out) + stringHeader) = x ^ marks
+		return out
+	}
 	if !from.In(s.View()) {
 		return s.Retain()
 	}

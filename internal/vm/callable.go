@@ -53,9 +53,7 @@ func (c *Callable) Trace(visit func(Value)) {
 
 // Same reports whether two callables call the same thing.
 func (c *Callable) Same(other *Callable) bool {
-	a, b := *c, *other
-	a.lent = b.lent
-	return a == b
+	return c.Func == other.Func && c.This == other.This && c.Class == other.Class && c.Closure == other.Closure && c.magicName == other.magicName
 }
 
 // Name is the name of the function or method, as the caller gave it for __call.

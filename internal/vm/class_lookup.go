@@ -23,6 +23,8 @@ func (vm *VM) FindClass(name string) *Class {
 	n, hash := vm.Engine.findName(classNames, name)
 	if n != nil {
 		return vm.named(n)
+	} else if c := vm.computedAlias(name); c != nil {
+		return c
 	}
 	return vm.builtinClass(name, hash)
 }
@@ -105,8 +107,16 @@ func (vm *VM) NumClasses() int { return len(vm.classes) }
 // their folded names.
 func (vm *VM) UserClasses() iter.Seq2[string, *Class] {
 	return func(yield func(string, *Class) bool) {
+		aliases := 0
 		for _, n := range vm.classes {
-			if !yield(n.Key, vm.named(n)) {
+			var more bool
+			if n != nil {
+				more = yield(n.Key, vm.named(n))
+			} else {
+				more = yield(vm.aliases.KeyAt(aliases).View(), value.Pointee[Class](*vm.aliases.SlotAt(aliases)))
+				aliases++
+			}
+			if !more {
 				return
 			}
 		}
@@ -119,22 +129,15 @@ func (vm *VM) nameClass(n *Name, s Slot, c *Class) {
 	vm.classes = append(vm.classes, n)
 }
 
-// AliasClass gives a class another name, and reports false if that is in use.
-func (vm *VM) AliasClass(c *Class, alias string) bool {
-	if vm.declarationOf(alias) != nil {
-		return false
-	}
-	vm.Reserve(len(vm.classes) * (nameCost + len(alias)))
-	name := vm.Engine.ClassName(trimRoot(alias))
-	name.Aliased.Store(1)
-	vm.nameClass(name, name.Slot, c)
-	return true
-}
-
 // named gives the class that a name means in this VM, without autoloading.
 func (vm *VM) named(n *Name) *Class {
-	if w := *vm.word(n.Slot); w != 0 || n.noBuiltin.Load() {
+	if w := *vm.word(n.Slot); w != 0 {
 		return value.At[Class](w)
+	} else if c := vm.computedAlias(n.Key); c != nil {
+		*vm.word(n.Slot) = value.Address(c)
+		return c
+	} else if n.noBuiltin.Load() {
+		return nil
 	}
 	if name := trimRoot(n.Key); name != n.Key {
 		return vm.FindClass(name)

@@ -18,11 +18,11 @@ func (vm *VM) Evaluate(init *bytecode.Initializer, scope *Class) (Value, error) 
 	}
 	// A lone constant needs no frame, and its errors are at the code that wants it.
 	if first := &init.Code.Code()[0]; init.Constant != "" && first.Op == bytecode.FetchConst {
-		c := vm.constantOperand(init.Code, first)
-		if c == nil || vm.UseConstant(c) && vm.exception != nil {
+		v, c := vm.constantOperand(init.Code, first)
+		if v.IsUndef() || vm.UseConstant(c) && vm.exception != nil {
 			return value.Undef, ErrThrown
 		}
-		return c.Value.Retain(), nil
+		return v.Retain(), nil
 	}
 	cache := &vm.Engine.units.initializers
 	if scope != nil {

@@ -30,6 +30,7 @@ type Engine struct {
 	mu        sync.Mutex
 	nextSlot  atomic.Int32
 	names     [nameKinds]Index[Name]
+	aliased   aliasFilter
 	spellings [funcNames + 1]spellingCache
 	memberIDs map[memberKey]uint32
 	funcs     []*Func

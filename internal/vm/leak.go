@@ -36,9 +36,12 @@ func (vm *VM) checkLeaks() {
 	for _, block := range vm.ownedBlocks {
 		vm.ReleaseArray(block)
 	}
-	for c := range vm.constants.values() {
+	for _, c := range vm.constants.records {
 		vm.Release(c.Value)
 	}
+	vm.ReleaseArray(vm.constants.byKey)
+	vm.ReleaseArray(vm.aliases)
+	vm.constants.byKey, vm.aliases = value.EmptyArray(), value.EmptyArray()
 	for count := 1; count > 0; {
 		count = vm.CollectCycles()
 	}

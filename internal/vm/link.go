@@ -151,7 +151,8 @@ func declaredAt(decl *bytecode.Class) Position { return Position{decl.Unit.Path,
 // nothing can come of it but the name. That VM has shown that no builtin has the name.
 func (vm *VM) repeat(d *declaration) bool {
 	last := d.last.Load()
-	if last == nil || !last.quiet || *vm.word(d.slot) != 0 || slices.ContainsFunc(vm.links.open, func(l *linking) bool { return l.decl.slot == d.slot }) {
+	if last == nil || !last.quiet || *vm.word(d.slot) != 0 || vm.aliases.Len() > 0 && vm.findAlias(d.key.Key) != nil ||
+		slices.ContainsFunc(vm.links.open, func(l *linking) bool { return l.decl.slot == d.slot }) {
 		return false
 	}
 	for i := range d.uses {

@@ -14,7 +14,7 @@ import (
 type Name struct {
 	Key     string // with the case folded where PHP ignores it
 	Slot    Slot
-	Aliased atomic.Uint32 // nonzero once any VM has given it to class_alias
+	Aliased atomic.Uint32 // nonzero if any VM may have given it to class_alias
 
 	spelling  string      // the first, which is a literal
 	noBuiltin atomic.Bool // a search has found no builtin of this name
@@ -38,9 +38,6 @@ func (kind nameKind) folds() bool { return kind <= funcNames }
 // declared is where a VM keeps the function that it has declared under the name. Calls
 // use the word before, which stays empty for a function that they cannot start themselves.
 func (n *Name) declared() Slot { return n.Slot + 8 }
-
-// nameCost is about what a class alias or a constant takes of Go's memory, besides its text.
-const nameCost = 160
 
 // name gives the record of a name, making it if need be.
 func (e *Engine) name(kind nameKind, text string) *Name {
@@ -71,6 +68,9 @@ func (e *Engine) name(kind nameKind, text string) *Name {
 	n.spelling = entry.key
 	if n.Key, n.Slot, n.global = entry.key, e.newSlot(size), global; kind.folds() {
 		n.Key, n.loadable = Lower(text), isLoadable(text) && text[0] != '\\'
+	}
+	if kind == classNames && e.aliased.mayHave(hash) {
+		n.Aliased.Store(1)
 	}
 	index.put(entry)
 	return n

@@ -25,9 +25,14 @@ type numberedResource struct {
 	resource *value.Resource // nil once it is freed
 }
 
+// recentResources is how many of the newest leave no gap: most are freed soon.
+const recentResources = 4
+
 func (t *resourceTable) place(id int64) (int, bool) {
-	if last := len(t.open) - 1; last >= 0 && t.open[last].id == id {
-		return last, true
+	for i := len(t.open) - 1; i >= max(0, len(t.open)-recentResources); i-- {
+		if t.open[i].id == id {
+			return i, true
+		}
 	}
 	return slices.BinarySearchFunc(t.open, id, func(n numberedResource, id int64) int { return cmp.Compare(n.id, id) })
 }
@@ -36,8 +41,8 @@ func (t *resourceTable) remove(id int64) {
 	i, found := t.place(id)
 	switch {
 	case !found:
-	case i == len(t.open)-1:
-		t.open = t.open[:i]
+	case i >= len(t.open)-recentResources:
+		t.open = append(t.open[:i], t.open[i+1:]...)
 	default:
 		t.open[i].resource = nil
 		if t.gaps++; t.gaps > len(t.open)/2 {

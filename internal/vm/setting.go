@@ -33,13 +33,29 @@ const (
 // settingIndex is what an engine works out about its settings once, for all VMs.
 type settingIndex struct {
 	once    sync.Once
-	byName  table[indexedSetting]
+	byName  table[*IndexedSetting]
 	applied []*Setting // those with Apply that php.ini or -d sets
 }
 
-type indexedSetting struct {
+// IndexedSetting is a setting of an engine.
+type IndexedSetting struct {
 	*Setting
-	text string // its value in a VM that has not changed or applied it
+	number int
+	text   string // its value in a VM that has not changed or applied it
+}
+
+// changedSettings has the values that a VM has given to settings.
+type changedSettings struct {
+	places []uint16 // by a setting's number: its position in texts plus one
+	texts  []string
+	last   *IndexedSetting // that was asked for
+}
+
+func (c *changedSettings) of(s *IndexedSetting) *string {
+	if s.number < len(c.places) && c.places[s.number] != 0 {
+		return &c.texts[c.places[s.number]-1]
+	}
+	return nil
 }
 
 func (e *Engine) indexSettings() *settingIndex {
@@ -57,14 +73,19 @@ func (e *Engine) indexSettings() *settingIndex {
 			if !given || s.Apply != nil {
 				text = s.Default
 			}
-			x.byName.set(s.Name, indexedSetting{s, text})
+			x.byName.set(s.Name, &IndexedSetting{s, len(x.byName.entries), text})
 		}
 	})
 	return x
 }
 
 // FindSetting gives the setting of that name, or nil.
-func (e *Engine) FindSetting(name string) *Setting { return e.indexSettings().byName.get(name).Setting }
+func (e *Engine) FindSetting(name string) *Setting {
+	if s := e.indexSettings().byName.get(name); s != nil {
+		return s.Setting
+	}
+	return nil
+}
 
 func (vm *VM) applySettings() {
 	vm.Precision, vm.SerializePrecision, vm.ErrorReporting, vm.assertions = 14, -1, EAll, 1
@@ -94,20 +115,14 @@ func (vm *VM) Starting() bool { return vm.errors.starting }
 
 // INI gives a setting's value, or "" if there is no such setting.
 func (vm *VM) INI(name string) string {
-	hash := hashName(name)
-	if e := vm.settings.find(name, hash, false); e != nil {
-		return e.item
-	}
-	if e := vm.Engine.settings.byName.find(name, hash, false); e != nil {
-		return e.item.text
-	}
-	return ""
+	_, text := vm.Setting(name)
+	return text
 }
 
 // GivenINI gives a setting's value, unless that is still its default.
 func (vm *VM) GivenINI(name string) (text string, given bool) {
-	if e := vm.settings.find(name, hashName(name), false); e != nil {
-		return e.item, true
+	if s, text := vm.Setting(name); s != nil && vm.settings.of(s) != nil {
+		return text, true
 	}
 	return vm.Engine.GivenINI(name)
 }
@@ -120,28 +135,41 @@ func (e *Engine) GivenINI(name string) (text string, given bool) {
 
 // SetINI changes a setting, whatever its Access, and reports whether it took the value.
 func (vm *VM) SetINI(name, text string) bool {
-	s := vm.Engine.FindSetting(name)
+	s, _ := vm.Setting(name)
 	return s != nil && vm.Change(s, strings.Clone(text))
 }
 
 // Setting gives the setting of that name, or nil, and its value.
-func (vm *VM) Setting(name string) (*Setting, string) {
-	hash := hashName(name)
-	e := vm.Engine.settings.byName.find(name, hash, false)
-	if e == nil {
-		return nil, ""
-	} else if changed := vm.settings.find(e.key, hash, false); changed != nil {
-		return e.item.Setting, changed.item
+func (vm *VM) Setting(name string) (*IndexedSetting, string) {
+	// Scripts tend to read a setting, change it and put it back, so the last one is tried first.
+	s := vm.settings.last
+	if s == nil || s.Name != name {
+		if s = vm.Engine.settings.byName.get(name); s == nil {
+			return nil, ""
+		}
+		vm.settings.last = s
 	}
-	return e.item.Setting, e.item.text
+	if changed := vm.settings.of(s); changed != nil {
+		return s, *changed
+	}
+	return s, s.text
 }
 
 // Change is SetINI for a text that lasts as long as the request.
-func (vm *VM) Change(s *Setting, text string) bool {
+func (vm *VM) Change(s *IndexedSetting, text string) bool {
 	if s.Apply != nil && !s.Apply(vm, text) {
 		return false
 	}
-	vm.settings.set(s.Name, text)
+	c := &vm.settings
+	if changed := c.of(s); changed != nil {
+		*changed = text
+	} else {
+		if c.places == nil {
+			c.places = make([]uint16, len(vm.Engine.settings.byName.entries))
+		}
+		c.texts = append(c.texts, text)
+		c.places[s.number] = uint16(len(c.texts))
+	}
 	vm.settingChanges++
 	vm.forgetAnswers()
 	return true

@@ -23,18 +23,18 @@ type spare struct {
 
 // declared lists what a request has declared, in order.
 type declared struct {
-	functions    []*Func
-	classes      []*Name
-	included     []*Name
-	constants    table[*Constant]
-	newConstants []Constant      // the latest of those
-	ownedSlots   []Slot          // slots that hold a count
-	uncounted    []*atomic.Int64 // see Script.Hit
+	functions  []*Func
+	classes    []*Name // nil for the next of the VM's aliases
+	included   []*Name
+	constants  constantTable
+	ownedSlots []Slot          // slots that hold a count
+	uncounted  []*atomic.Int64 // see Script.Hit
 }
 
 // emptied gives lists with nothing in them, and the same room.
 func (d *declared) emptied() declared {
-	return declared{d.functions[:0], d.classes[:0], d.included[:0], d.constants.emptied(), d.newConstants[:0], d.ownedSlots[:0], d.uncounted[:0]}
+	constants := constantTable{records: d.constants.records[:0], files: d.constants.files[:0]}
+	return declared{d.functions[:0], d.classes[:0], d.included[:0], constants, d.ownedSlots[:0], d.uncounted[:0]}
 }
 
 type spareList struct {

@@ -100,13 +100,6 @@ func (t *table[T]) reserve(n int) {
 	}
 }
 
-// emptied gives an empty table that takes over t's memory.
-func (t *table[T]) emptied() table[T] {
-	clear(t.entries)
-	clear(t.index)
-	return table[T]{t.entries[:0], t.index}
-}
-
 func (t *table[T]) link(pos int) {
 	mask := uint32(len(t.index) - 1)
 	i := t.entries[pos].hash & mask

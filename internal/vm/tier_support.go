@@ -153,7 +153,7 @@ func (e *Engine) HasBuiltinConst(name string) bool {
 // and otherwise a number that is above the count of definitions until the next one.
 func (vm *VM) AnswerDefined(name *String, s Slot) int64 {
 	answer := vm.definitions + 1
-	if vm.FindConstant(name.View()) != nil {
+	if v, _ := vm.ConstantValue(name.View()); !v.IsUndef() {
 		answer = -1
 	}
 	*vm.word(s) = uintptr(answer)

@@ -70,6 +70,7 @@ type VM struct {
 	lastScript    *Script // see Anticipate
 	answerEpoch   uint32
 	globals       *Array
+	aliases       *Array // classes by the folded names that the script has computed for them
 	ownedBlocks   []*Array
 	autoload      autoloadState
 	links         linkState
@@ -85,7 +86,7 @@ type VM struct {
 	OnTick, OnSignal func(vm *VM)
 
 	resources resourceTable
-	settings  table[string]
+	settings  changedSettings
 	JSONError int // json_last_error, here so that optimized code can read it
 	// calledByName has the functions that literals named lately, as callbacks.
 	calledByName [16]struct {
@@ -149,7 +150,7 @@ func (e *Engine) New(c Config) *VM {
 	}
 	vm.life.started, vm.life.signalled = time.Now(), make(chan struct{}, 1)
 	vm.scheduleCollection(value.Garbage{})
-	vm.globals = vm.NewMap(32)
+	vm.globals, vm.constants.byKey, vm.aliases = vm.NewMap(32), vm.NewMap(0), value.EmptyArray()
 	vm.applySettings()
 	if e.Watcher != nil {
 		e.Watcher.Opened(vm)

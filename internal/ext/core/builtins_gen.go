@@ -477,7 +477,7 @@ var Extension = vm.Extension{
 }
 
 func glue_class_alias(m *vm.VM, f *vm.Frame) value.Value {
-	r := classAlias(m, f.Slot(0).View(), f.Slot(1).View(), f.Slot(2).IsTrue())
+	r := classAlias(m, f.Slot(0).View(), vm.OrNil[value.String](*f.Slot(1), value.TagString), f.Slot(2).IsTrue())
 	return value.Bool(r)
 }
 

@@ -235,8 +235,12 @@ var reservedNames = [...]string{
 	"object", "parent", "self", "static", "string", "true", "void",
 }
 
+func isReserved(name string) bool {
+	return len(name) <= len("iterable") && slices.ContainsFunc(reservedNames[:], func(word string) bool { return vm.EqualFold(word, name) })
+}
+
 //php:func class_alias(string $class, string $alias, bool $autoload = true): bool
-func classAlias(m *vm.VM, name, alias string, autoload bool) bool {
+func classAlias(m *vm.VM, name string, alias *value.String, autoload bool) bool {
 	c := lookUp(m, name, autoload)
 	if c == nil {
 		if m.Err() == nil {
@@ -244,11 +248,11 @@ func classAlias(m *vm.VM, name, alias string, autoload bool) bool {
 		}
 		return false
 	}
-	folded := vm.Lower(strings.TrimPrefix(alias, `\`))
-	if slices.Contains(reservedNames[:], folded[strings.LastIndexByte(folded, '\\')+1:]) {
-		m.FatalAt(m.Position(), `Cannot use "%s" as a class alias as it is reserved`, folded)
+	text := strings.TrimPrefix(alias.View(), `\`)
+	if isReserved(text[strings.LastIndexByte(text, '\\')+1:]) {
+		m.FatalAt(m.Position(), `Cannot use "%s" as a class alias as it is reserved`, vm.Lower(text))
 	}
-	if folded == "_" {
+	if text == "_" {
 		m.Raise(vm.EDeprecated, `Using "_" as a class alias is deprecated since 8.4`)
 	}
 	if m.AliasClass(c, alias) {
@@ -258,7 +262,7 @@ func classAlias(m *vm.VM, name, alias string, autoload bool) bool {
 	if c.Extension == nil {
 		where = fmt.Sprintf(" (previously declared in %s:%d)", c.Decl.Unit.Path, c.Decl.Line)
 	}
-	m.Raise(vm.EWarning, "Cannot redeclare %s %s%s", c.KindName(), alias, where)
+	m.Raise(vm.EWarning, "Cannot redeclare %s %s%s", c.KindName(), alias.View(), where)
 	return false
 }
 

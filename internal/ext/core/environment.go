@@ -27,7 +27,7 @@ func define(m *vm.VM, name *value.String, v value.Value, ignoreCase bool) (bool,
 	if err != nil {
 		return false, err
 	}
-	return m.Define(name, v) != nil, nil
+	return m.Define(name, v, nil), nil
 }
 
 // withoutReferences copies an array, so that nothing can change it afterwards.
@@ -60,11 +60,11 @@ func withoutReferences(m *vm.VM, v value.Value) (value.Value, error) {
 func defined(m *vm.VM, name string) (bool, error) {
 	at := bytescan.LastIndex(name, "::")
 	if at < 0 {
-		c := m.FindConstant(name)
-		if m.IsSteady(name, c) {
-			m.Settled(c != nil)
+		v, _ := m.ConstantValue(name)
+		if m.IsSteady(name, v) {
+			m.Settled(!v.IsUndef())
 		}
-		return c != nil, nil
+		return !v.IsUndef(), nil
 	}
 	var class *vm.Class
 	if word := vm.Lower(name[:at]); word == "self" || word == "parent" || word == "static" {

@@ -114,7 +114,7 @@ func (j *jar) save(path string) {
 }
 
 func (h *handle) jar(m *vm.VM) *jar {
-	if s := h.options[CURLOPT_SHARE]; s.IsObject() && h.cookies != nil {
+	if s := h.get(CURLOPT_SHARE); s.IsObject() && h.cookies != nil {
 		return cmp.Or(vm.StateOf[share](m, s.Obj()).cookies, h.cookies)
 	}
 	return h.cookies

@@ -116,7 +116,7 @@ func (h *handle) read(m *vm.VM, self *value.Object, size int) string {
 	if h.callbacks[CURLOPT_READFUNCTION] != nil {
 		file := value.Null
 		if h.has(CURLOPT_INFILE) {
-			file = h.options[CURLOPT_INFILE].Retain()
+			file = h.get(CURLOPT_INFILE).Retain()
 		}
 		result := h.call(m, self, CURLOPT_READFUNCTION, file, value.Int(size))
 		defer m.Release(result)

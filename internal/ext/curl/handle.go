@@ -36,7 +36,7 @@ func castToID(_ *vm.VM, o *value.Object, to value.Tag) value.Value {
 
 // handle is the state of a CurlHandle.
 type handle struct {
-	options   map[int64]value.Value // owned
+	options   []optionValue
 	callbacks map[int64]*vm.Callable
 	method    string // as the options imply it; "" is GET
 	output    int64  // the last to be set of RETURNTRANSFER, FILE and WRITEFUNCTION, or 0
@@ -51,11 +51,28 @@ type handle struct {
 	info     info
 }
 
+type optionValue struct {
+	option int64
+	value  value.Value // owned
+}
+
+func (h *handle) position(option int64) int {
+	return slices.IndexFunc(h.options, func(o optionValue) bool { return o.option == option })
+}
+
+// get lends an option's value, or gives Undef.
+func (h *handle) get(option int64) value.Value {
+	if i := h.position(option); i >= 0 {
+		return h.options[i].value
+	}
+	return value.Undef
+}
+
 func handleOf(m *vm.VM, o *value.Object) *handle { return vm.StateOf[handle](m, o) }
 
 func (h *handle) Trace(visit func(value.Value)) {
-	for _, v := range h.options {
-		visit(v)
+	for _, o := range h.options {
+		visit(o.value)
 	}
 	for _, c := range h.callbacks {
 		c.Trace(visit)
@@ -81,8 +98,8 @@ func (h *handle) dropBody() {
 func (h *handle) clearOptions(m *vm.VM) {
 	options, callbacks := h.options, h.callbacks
 	h.options, h.callbacks, h.method, h.output = nil, nil, "", 0
-	for _, option := range slices.Sorted(maps.Keys(options)) {
-		m.Release(options[option])
+	for _, o := range options {
+		m.Release(o.value)
 	}
 	for _, option := range slices.Sorted(maps.Keys(callbacks)) {
 		m.ReleaseCallable(callbacks[option])
@@ -90,9 +107,9 @@ func (h *handle) clearOptions(m *vm.VM) {
 }
 
 func (h *handle) Clone(*vm.VM) any {
-	twin := &handle{options: maps.Clone(h.options), callbacks: maps.Clone(h.callbacks), method: h.method, output: h.output}
-	for _, v := range h.options {
-		v.Retain()
+	twin := &handle{options: slices.Clone(h.options), callbacks: maps.Clone(h.callbacks), method: h.method, output: h.output}
+	for _, o := range h.options {
+		o.value.Retain()
 	}
 	for option, c := range h.callbacks {
 		twin.callbacks[option] = c.Keep()
@@ -105,34 +122,37 @@ func (h *handle) Clone(*vm.VM) any {
 
 // store takes v. Null restores the default.
 func (h *handle) store(m *vm.VM, option int64, v value.Value) {
-	defer m.Release(h.options[option])
-	if h.options == nil {
-		h.options = map[int64]value.Value{}
+	if v.IsNull() {
+		v = value.Undef
 	}
-	if h.options[option] = v; v.IsNull() {
-		delete(h.options, option)
+	if i := h.position(option); i < 0 {
+		h.options = append(h.options, optionValue{option, v})
+	} else {
+		old := h.options[i].value
+		h.options[i].value = v
+		m.Release(old)
 	}
 }
 
-func (h *handle) has(option int64) bool { return !h.options[option].IsUndef() }
+func (h *handle) has(option int64) bool { return !h.get(option).IsUndef() }
 func (h *handle) on(option int64) bool  { return h.number(option, 0) != 0 }
 
 func (h *handle) number(option, fallback int64) int64 {
-	if v := h.options[option]; v.IsInt() {
+	if v := h.get(option); v.IsInt() {
 		return v.Int()
 	}
 	return fallback
 }
 
 func (h *handle) text(option int64) string {
-	if v := h.options[option]; v.IsString() {
+	if v := h.get(option); v.IsString() {
 		return v.Str().String()
 	}
 	return ""
 }
 
 func (h *handle) list(option int64) (items []string) {
-	if v := h.options[option]; v.IsArray() {
+	if v := h.get(option); v.IsArray() {
 		for item := range v.Arr().Values() {
 			items = append(items, item.Str().String())
 		}
@@ -142,7 +162,7 @@ func (h *handle) list(option int64) (items []string) {
 
 // stream gives the stream of an option, or nil if there is none or it is closed.
 func (h *handle) stream(m *vm.VM, option int64) *stream.Stream {
-	if v := h.options[option]; v.Is(value.TagResource) && m.ResourceType(v.Res()) != "Unknown" {
+	if v := h.get(option); v.Is(value.TagResource) && m.ResourceType(v.Res()) != "Unknown" {
 		s, _ := stream.From(m, v.Res())
 		return s
 	}

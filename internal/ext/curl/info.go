@@ -152,7 +152,7 @@ func (h *handle) item(m *vm.VM, option int64) value.Value {
 	} else if ok {
 		return value.Int(n)
 	} else if option == CURLINFO_PRIVATE && h.has(CURLOPT_PRIVATE) {
-		return h.options[CURLOPT_PRIVATE].Retain()
+		return h.get(CURLOPT_PRIVATE).Retain()
 	} else if option == CURLINFO_HEADER_OUT && h.on(option) {
 		return text(i.request)
 	}

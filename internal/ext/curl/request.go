@@ -95,7 +95,7 @@ func (h *handle) address() (*url.URL, error) {
 
 func (h *handle) payload(m *vm.VM, t *transfer) (*payload, error) {
 	const form = "application/x-www-form-urlencoded"
-	fields := h.options[CURLOPT_POSTFIELDS]
+	fields := h.get(CURLOPT_POSTFIELDS)
 	switch {
 	case h.method != "POST" && h.method != "PUT":
 		return nil, nil
@@ -215,7 +215,7 @@ func (h *handle) route(m *vm.VM) route {
 		certificateText: h.text(CURLOPT_SSLCERT_BLOB), keyText: h.text(CURLOPT_SSLKEY_BLOB),
 		httpVersion: h.number(CURLOPT_HTTP_VERSION, CURL_HTTP_VERSION_NONE),
 	}
-	if proxy := h.options[CURLOPT_PROXY]; proxy.Is(value.TagString) {
+	if proxy := h.get(CURLOPT_PROXY); proxy.Is(value.TagString) {
 		r.httpProxy, r.httpsProxy = proxy.Str().String(), proxy.Str().String()
 	}
 	if h.has(CURLOPT_NOPROXY) {

@@ -15,6 +15,7 @@ import (
 type state struct {
 	loaders    []*loader
 	room       []loader // for new ones, which then lie side by side
+	removed    *loader  // one that nothing uses
 	extensions vm.Opt[string]
 }
 
@@ -39,6 +40,18 @@ func (l *loader) drop(m *vm.VM) {
 	if l.holds--; l.holds == 0 {
 		m.ReleaseCallable(&l.Callable)
 	}
+}
+
+func (s *state) newLoader() (l *loader) {
+	if l, s.removed = s.removed, nil; l != nil {
+		return l
+	}
+	if len(s.room) == 0 {
+		s.room = make([]loader, min(4+3*len(s.loaders), 64))
+		s.loaders = slices.Grow(s.loaders, len(s.room))
+	}
+	l, s.room = &s.room[0], s.room[1:]
+	return l
 }
 
 func (s *state) Close(m *vm.VM) {
@@ -97,17 +110,13 @@ func register(m *vm.VM, c *vm.Callable, throw, prepend bool) (bool, error) {
 		return false, m.ValueError(1, "must not be the spl_autoload_call() function")
 	}
 	if s := key.Get(m); s.find(c) < 0 {
-		at := len(s.loaders)
-		if prepend {
-			at = 0
+		l := s.newLoader()
+		c.LastIn(&l.Callable)
+		l.holds = 1
+		if s.loaders = append(s.loaders, l); prepend {
+			copy(s.loaders[1:], s.loaders)
+			s.loaders[0] = l
 		}
-		if len(s.room) == 0 {
-			s.room = make([]loader, min(4+3*len(s.loaders), 64))
-			s.loaders = slices.Grow(s.loaders, len(s.room))
-		}
-		c.LastIn(&s.room[0].Callable)
-		s.room[0].holds = 1
-		s.loaders, s.room = slices.Insert(s.loaders, at, &s.room[0]), s.room[1:]
 		m.SetAutoloader(loadMissing)
 	}
 	return true, nil
@@ -127,8 +136,11 @@ func unregister(m *vm.VM, c *vm.Callable) bool {
 		return false
 	}
 	l := s.loaders[i]
-	s.loaders = slices.Delete(s.loaders, i, i+1)
-	l.drop(m)
+	s.loaders = append(s.loaders[:i], s.loaders[i+1:]...)
+	running := l.holds > 1
+	if l.drop(m); !running {
+		s.removed = l
+	}
 	return true
 }
 

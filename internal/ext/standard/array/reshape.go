@@ -166,6 +166,14 @@ func arrayFill(m *vm.VM, start, n int64, v value.Value) (*value.Array, error) {
 	return a, nil
 }
 
+// vectorOf gives the values of a list without holes, and nil for any other array.
+func vectorOf(a *value.Array) []value.Value {
+	if list, ok := a.Vector(); ok {
+		return list
+	}
+	return nil
+}
+
 // newKeyedBy makes an empty array with room for n elements, whose first key will be first.
 func newKeyedBy(m *vm.VM, n int, first value.Value) *value.Array {
 	return newFor(m, n, !first.IsInt() || uint64(first.Int()) > 1)
@@ -182,7 +190,7 @@ func firstValue(a *value.Array) value.Value {
 //php:returns array<int|string, $value>
 func arrayFillKeys(m *vm.VM, keys *value.Array, v value.Value) *value.Array {
 	a := newKeyedBy(m, keys.Len(), firstValue(keys))
-	for pos := range keys.End() {
+	for pos := m.SetNames(a, vectorOf(keys), []value.Value{v}); pos < keys.End(); pos++ {
 		if key := *keys.SlotAt(pos); key.IsPlainKey() {
 			m.Set(a, key, v.Retain())
 		} else if !key.IsUndef() {
@@ -197,8 +205,11 @@ func arrayCombine(m *vm.VM, keys, values *value.Array) (*value.Array, error) {
 	if keys.Len() != values.Len() {
 		return nil, m.ValueError(1, "and argument #2 ($values) must have the same number of elements")
 	}
-	a, pos := newKeyedBy(m, keys.Len(), firstValue(keys)), -1
-	for at := range keys.End() {
+	a, done := newKeyedBy(m, keys.Len(), firstValue(keys)), 0
+	if list := vectorOf(values); list != nil {
+		done = m.SetNames(a, vectorOf(keys), list)
+	}
+	for at, pos := done, done-1; at < keys.End(); at++ {
 		key := *keys.SlotAt(at)
 		if key.IsUndef() {
 			continue
@@ -230,7 +241,7 @@ func exactKey(v value.Value) value.Value {
 //php:returns array<int|string, keys($array)>
 func arrayFlip(m *vm.VM, a *value.Array) *value.Array {
 	flipped := newKeyedBy(m, a.Len(), firstValue(a))
-	for pos := range a.End() {
+	for pos := m.SetNames(flipped, vectorOf(a), nil); pos < a.End(); pos++ {
 		v := *a.SlotAt(pos)
 		if v.IsUndef() {
 			continue

@@ -48,8 +48,15 @@ func (l layout) encode(m *vm.VM, out *value.Builder, v value.Value) {
 
 func (l layout) decode(data string) value.Value {
 	var u uint64
-	for i := l.size - 1; i >= 0; i-- {
-		u = u<<8 | uint64(data[i])
+	switch b := value.BytesOf(data); l.size {
+	case 1:
+		u = uint64(b[0])
+	case 2:
+		u = uint64(binary.LittleEndian.Uint16(b))
+	case 4:
+		u = uint64(binary.LittleEndian.Uint32(b))
+	default:
+		u = binary.LittleEndian.Uint64(b)
 	}
 	switch u = l.swap(u); {
 	case l.signed:

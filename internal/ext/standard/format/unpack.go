@@ -31,8 +31,12 @@ func unpack(m *vm.VM, format, data string, offset int64) (*value.Array, error) {
 	for format != "" {
 		code := format[0]
 		count, end := readCount(format, 1)
-		var name string
-		name, format, _ = strings.Cut(format[end:], "/")
+		cut := end
+		for cut < len(format) && format[cut] != '/' { // names are too short for a call to pay
+			cut++
+		}
+		name := format[end:cut]
+		format = format[min(cut+1, len(format)):]
 		if !u.field(code, count, name[:min(len(name), 200)]) {
 			m.ReleaseArray(u.result)
 			return nil, m.Err()
@@ -65,7 +69,8 @@ func (u *unpacker) field(code byte, count int, name string) bool {
 		count = (len(u.data) - u.pos) / size
 	}
 	i := 0
-	if fitting := min(count, (len(u.data)-u.pos)/size); name == "" && code != 'x' && fitting > 1 && u.result.End() == 0 && u.result.Packed() {
+	if name == "" && code != 'x' && count > 1 && len(u.data)-u.pos >= 2*size && u.result.End() == 0 && u.result.Packed() {
+		fitting := min(count, (len(u.data)-u.pos)/size)
 		u.m.Grow(u.result, fitting+1)
 		u.m.NewSlot(u.result, value.Int(1))
 		u.m.ExtendList(u.result, fitting-1)

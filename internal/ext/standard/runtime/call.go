@@ -69,14 +69,14 @@ func constant(m *vm.VM, name string) (value.Value, error) {
 		}
 		return v.Retain(), err
 	}
-	c := m.FindConstant(name)
-	if c == nil {
+	v, c := m.ConstantValue(name)
+	if v.IsUndef() {
 		return value.Undef, m.Throw("Error", `Undefined constant "%s"`, strings.TrimPrefix(name, `\`))
 	}
-	if !m.UseConstant(c) && m.IsSteady(name, c) {
-		m.Remember(c.Value)
+	if !m.UseConstant(c) && m.IsSteady(name, v) {
+		m.Remember(v)
 	}
-	return c.Value.Retain(), nil
+	return v.Retain(), nil
 }
 
 type tickFunction struct {

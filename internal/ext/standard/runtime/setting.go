@@ -1,7 +1,6 @@
 package runtime
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,7 +18,12 @@ const (
 	INI_ALL    = vm.AccessAll
 )
 
-func accessOf(s *vm.Setting) vm.Access { return cmp.Or(s.Access, vm.AccessAll) }
+func accessOf(s *vm.Setting) vm.Access {
+	if s.Access == 0 {
+		return vm.AccessAll
+	}
+	return s.Access
+}
 
 //php:func ini_get(string $option): string|false
 //php:remembers
@@ -41,12 +45,16 @@ func iniGet(m *vm.VM, name string) *value.String {
 //php:alias ini_alter
 func iniSet(m *vm.VM, name string, v value.Value) *value.String {
 	s, old := m.Setting(name)
-	if s == nil || accessOf(s)&vm.AccessUser == 0 {
+	if s == nil || accessOf(s.Setting)&vm.AccessUser == 0 {
 		return nil
 	}
-	text := m.ToString(v)
-	kept := text.ForRequest()
-	if m.ReleaseString(text); !m.Change(s, kept) {
+	var text string
+	if v.IsString() {
+		text = v.Str().ForRequest()
+	} else {
+		text = m.GoString(v)
+	}
+	if !m.Change(s, text) {
 		return nil
 	}
 	return m.NewString(old)

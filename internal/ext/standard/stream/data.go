@@ -38,8 +38,7 @@ func (dataWrapper) Open(m *vm.VM, r *Opening) (*Stream, error) {
 	} else if body, ok = decodeBase64(body); !ok {
 		return nil, Reason("rfc2397: unable to decode")
 	}
-	d.memory, _ = newMemory(m, "r")
-	d.data.Add(body)
+	d.memory = memory{data: m.NewString(body), readOnly: true}
 	s := New(m, d, r.Mode, NoBuffer)
 	m.SkipResourceID()
 	return s, nil

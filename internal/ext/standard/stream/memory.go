@@ -2,7 +2,7 @@ package stream
 
 import (
 	"io"
-	"strings"
+	"math"
 	"syscall"
 
 	"github.com/tusker-php/tusker/internal/system"
@@ -12,27 +12,43 @@ import (
 
 // memory is the driver of php://memory. Its bytes are in the VM's heap.
 type memory struct {
-	data             value.Builder
+	data             *value.String // a read of all of it shares it
 	at               int
 	readOnly, append bool
 }
 
-func newMemory(m *vm.VM, mode string) (memory, string) {
-	d := memory{data: m.NewBuilder(0)}
-	switch {
-	case strings.Contains(mode, "a"):
-		d.append = true
-		return d, "a+b"
-	case !strings.ContainsAny(mode, "w+"):
-		d.readOnly = true
-		return d, "rb"
+// open starts an empty driver, and gives the mode as PHP reports it.
+func (d *memory) open(mode string) string {
+	d.data, d.readOnly = value.EmptyString(), true
+	for _, c := range []byte(mode) {
+		if c == 'a' {
+			d.append, d.readOnly = true, false
+			return "a+b"
+		}
+		d.readOnly = d.readOnly && c != 'w' && c != '+'
 	}
-	return d, "w+b"
+	if d.readOnly {
+		return "rb"
+	}
+	return "w+b"
 }
 
-func (*memory) Kind() string    { return "MEMORY" }
-func (d *memory) size() int64   { return int64(d.data.Len()) }
-func (d *memory) Close(*Stream) { d.data.Discard() }
+func openMemory(m *vm.VM, mode string) *Stream {
+	both := new(struct {
+		s Stream
+		d memory
+	})
+	mode = both.d.open(mode)
+	return both.s.open(m, &both.d, mode, NoBuffer|Greedy)
+}
+
+func (*memory) Kind() string  { return "MEMORY" }
+func (d *memory) size() int64 { return int64(d.data.Len()) }
+
+func (d *memory) Close(s *Stream) {
+	s.VM.ReleaseString(d.data)
+	d.data = value.EmptyString()
+}
 
 func (d *memory) Read(s *Stream, p []byte) int {
 	if d.at >= d.data.Len() {
@@ -44,13 +60,39 @@ func (d *memory) Read(s *Stream, p []byte) int {
 	return n
 }
 
-func (d *memory) resize(s *Stream, size int) {
-	if more := size - d.data.Len(); more > 0 {
-		s.VM.Reserve(more)
-		clear(d.data.Extend(more))
-	} else if more < 0 {
-		d.data.Truncate(size)
+// inMemory gives the driver of a stream whose bytes can be taken from memory as they are, or nil.
+func (s *Stream) inMemory() *memory {
+	if s.Flags&(NoBuffer|Greedy) != NoBuffer|Greedy || s.Buffered() > 0 || s.filtered() {
+		return nil
+	} else if t, ok := s.Driver.(*temp); ok && t.file == nil {
+		return &t.memory
 	}
+	d, _ := s.Driver.(*memory)
+	return d
+}
+
+func (d *memory) readString(s *Stream, size int) *value.String {
+	left, text := d.data.View()[min(d.at, d.data.Len()):], d.data
+	if d.at == 0 && size >= len(left) {
+		text.Retain()
+	} else {
+		text = s.VM.NewString(left[:min(size, len(left))])
+	}
+	d.at += text.Len()
+	s.Position += int64(text.Len())
+	s.AtEnd = s.AtEnd || size > len(left)
+	return text
+}
+
+// resize makes the bytes the driver's alone, and gives them. Those that it adds before zeroUpTo are zero.
+func (d *memory) resize(s *Stream, size, zeroUpTo int) []byte {
+	had := d.data.Len()
+	d.data = s.VM.Extend(d.data, max(size-had, 0))
+	d.data.Truncate(size)
+	if zeroUpTo > had {
+		clear(d.data.Bytes()[had:zeroUpTo])
+	}
+	return d.data.Bytes()
 }
 
 func (d *memory) Write(s *Stream, p []byte) int {
@@ -60,14 +102,8 @@ func (d *memory) Write(s *Stream, p []byte) int {
 	if d.append {
 		d.at = d.data.Len()
 	}
-	kept := 0
-	if d.at > d.data.Len() {
-		d.resize(s, d.at)
-	} else if d.at < d.data.Len() {
-		kept = copy(d.data.Bytes()[d.at:], p)
-	}
-	d.data.Add(value.ViewBytes(p[kept:]))
-	d.at += len(p)
+	end := d.at + min(len(p), math.MaxInt-d.at)
+	d.at += copy(d.resize(s, max(end, d.data.Len()), d.at)[d.at:], p)
 	return len(p)
 }
 
@@ -102,7 +138,7 @@ func (d *memory) Truncate(s *Stream, size int64) bool {
 		if size <= d.size() {
 			d.at = min(d.at, int(size))
 		}
-		d.resize(s, int(size))
+		d.resize(s, int(size), int(size))
 	}
 	return !d.readOnly
 }
@@ -119,7 +155,7 @@ const defaultTempLimit = 2 << 20
 // NewTemp makes a php://temp stream.
 func NewTemp(m *vm.VM, mode string, limit int64) *Stream {
 	d := &temp{limit: limit}
-	d.memory, mode = newMemory(m, mode)
+	mode = d.open(mode)
 	s := New(m, d, mode, NoBuffer|Greedy)
 	m.SkipResourceID()
 	return s
@@ -145,7 +181,7 @@ func (d *temp) spill(s *Stream) bool {
 		rest = rest[n:]
 	}
 	_, _ = syscall.Seek(fd, int64(d.at), io.SeekStart)
-	d.data.Discard()
+	d.memory.Close(s)
 	d.file = file
 	return true
 }

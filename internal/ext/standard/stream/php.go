@@ -35,8 +35,7 @@ func (phpWrapper) Open(m *vm.VM, r *Opening) (*Stream, error) {
 		}
 		return NewTemp(m, r.Mode, limit), nil
 	case name == "memory":
-		d, mode := newMemory(m, r.Mode)
-		return New(m, &d, mode, NoBuffer|Greedy), nil
+		return openMemory(m, r.Mode), nil
 	case name == "output":
 		return New(m, output{}, "wb", 0), nil
 	case strings.HasPrefix(name, "filter/"):

@@ -97,10 +97,15 @@ func (s *Stream) readOnce(p []byte) int {
 	return copy(p, s.take(min(len(p), s.Buffered())))
 }
 
+// maxUncounted is the size up to which a read need not try whether that much memory is left, as PHP does.
+const maxUncounted = 1 << 20
+
 // ReadString is fread; it gives nil on an error.
 func (s *Stream) ReadString(size int) *value.String {
 	if size <= s.Buffered() {
 		return s.VM.NewString(value.ViewBytes(s.take(size)))
+	} else if d := s.inMemory(); d != nil && size <= maxUncounted {
+		return d.readString(s, size)
 	}
 	b := s.VM.NewBuilder(size)
 	n := s.Read(b.Extend(size))
@@ -128,6 +133,8 @@ type sizer interface{ size() int64 }
 func (s *Stream) ReadAll(limit int) *value.String {
 	if limit == 0 {
 		return value.EmptyString()
+	} else if d := s.inMemory(); d != nil && limit == All {
+		return d.readString(s, All)
 	}
 	step := defaultChunk
 	if d, ok := s.Driver.(sizer); ok {

@@ -25,6 +25,9 @@ type request struct {
 	outlook   outlook
 	input     io.SectionReader // the request body
 
+	spareOpening *Opening
+	lastURI      string // which the next stream may share
+
 	userFilters   []userFilterClass
 	revived       *value.Resource // see Stream.revive
 	opening       string          // the path that a user wrapper is opening

@@ -111,7 +111,11 @@ type Stream struct {
 
 // New makes a stream and its resource, of which the caller has the only count.
 func New(m *vm.VM, d Driver, mode string, flags Flags) *Stream {
-	s := &Stream{VM: m, Driver: d, Mode: ownMode(mode), Flags: flags, chunk: defaultChunk, request: requests.Get(m)}
+	return new(Stream).open(m, d, mode, flags)
+}
+
+func (s *Stream) open(m *vm.VM, d Driver, mode string, flags Flags) *Stream {
+	s.VM, s.Driver, s.Mode, s.Flags, s.chunk, s.request = m, d, ownMode(mode), flags, defaultChunk, requests.Get(m)
 	if s.request.detectEOL {
 		s.Flags |= detectEOL
 	}
@@ -296,7 +300,13 @@ func (s *Stream) Move(offset int64, whence int) bool {
 }
 
 // Rewind moves to the start.
-func (s *Stream) Rewind() bool { return s.Move(0, io.SeekStart) }
+func (s *Stream) Rewind() bool {
+	if d := s.inMemory(); d != nil {
+		d.at, s.Position, s.AtEnd = 0, 0, false
+		return true
+	}
+	return s.Move(0, io.SeekStart)
+}
 
 // EOF is feof.
 func (s *Stream) EOF() bool {

@@ -178,7 +178,15 @@ const errNoWrapper = Reason("no suitable wrapper could be found")
 
 // Open opens a path or URL, and warns if it cannot. End with Release.
 func Open(m *vm.VM, path, mode string, options int64, c *Context) *Stream {
-	return (&Opening{Path: path, Mode: mode, Options: options | ReportErrors, Context: c}).Open(m)
+	state := requests.Get(m)
+	r := state.spareOpening
+	if state.spareOpening = nil; r == nil {
+		r = new(Opening)
+	}
+	*r = Opening{Path: path, Mode: mode, Options: options | ReportErrors, Context: c}
+	s := r.Open(m)
+	state.spareOpening = r
+	return s
 }
 
 // Open carries out the request. It gives nil on failure, and may have thrown.
@@ -215,7 +223,10 @@ func (r *Opening) Open(m *vm.VM) *Stream {
 		}
 		return nil
 	}
-	s.Wrapper, s.URI = w, strings.Clone(path)
+	if path != s.request.lastURI {
+		s.request.lastURI = strings.Clone(path)
+	}
+	s.Wrapper, s.URI = w, s.request.lastURI
 	if u, ok := s.Driver.(*userStream); ok && strings.Contains(r.Mode, "a") {
 		u.Move(s, 0, io.SeekCurrent)
 	}

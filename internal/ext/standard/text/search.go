@@ -183,10 +183,10 @@ func strpbrk(m *vm.VM, s *value.String, list string) (*value.String, error) {
 
 // countMatches counts matches that do not overlap.
 func countMatches(s, needle string, fold bool) (n int) {
-	if len(needle) == 1 && !fold {
-		return strings.Count(s, needle)
+	if !fold {
+		return bytescan.Count(s, needle)
 	}
-	for i := index(s, needle, fold); i >= 0; i = index(s, needle, fold) {
+	for i := bytescan.IndexFold(s, needle); i >= 0; i = bytescan.IndexFold(s, needle) {
 		s, n = s[i+len(needle):], n+1
 	}
 	return n
