@@ -4,8 +4,10 @@
 //     tusker bench/functions.php PATH_TO_PHP [NAME...]
 //
 // A case is a line of functions.txt; a NAME selects those that contain it. One that uses a sized input runs on a small
-// and on a large one. Times are CPU time per evaluation, the best of a few rounds. PHP runs with its tracing JIT.
+// and on a large one. Times are CPU time per evaluation, the best of a few rounds in each of a few alternating
+// processes. PHP runs with its tracing JIT.
 
+const RUNS = 3;
 const ROUNDS = 3;
 const ROUND_NS = 8e6;
 const SETTINGS = ['opcache.enable_cli=1', 'opcache.jit=tracing', 'opcache.jit_buffer_size=256M', 'opcache.file_update_protection=0'];
@@ -117,6 +119,14 @@ function run(string $binary, array $names): array
     return json_decode($output, true) ?? throw new RuntimeException("$binary printed: " . substr($output, 0, 500));
 }
 
+function better(array $before, array $results): array
+{
+    foreach ($before as $case => [$time]) {
+        $results[$case][0] = min($results[$case][0], $time);
+    }
+    return $results;
+}
+
 if ($argc < 2) {
     fwrite(STDERR, "usage: tusker $argv[0] PATH_TO_PHP [NAME...]\n");
     exit(2);
@@ -127,8 +137,11 @@ if ($argv[1] === '--work') {
     echo json_encode(work(array_filter($cases, fn($case) => !$names || array_any($names, fn($name) => str_contains($case, $name)))));
     exit;
 }
-$theirs = run($argv[1], $names);
-$ours = run(PHP_BINARY, $names);
+$theirs = $ours = [];
+for ($run = 0; $run < RUNS; $run++) {
+    $theirs = better($theirs, run($argv[1], $names));
+    $ours = better($ours, run(PHP_BINARY, $names));
+}
 $ratios = [];
 $wrong = false;
 foreach ($ours as $case => [$time, $digest]) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -19,10 +20,17 @@ const (
 
 	// What a program allocates as it starts is mostly the compilers' scratch, and sets its peak.
 	startCollections = 12
-	startHeadroom    = 7 << 20
+	startHeadroom    = 5 << 20
+	startHeap        = 13 << 20
 
 	// After so many, a small heap that makes much garbage may grow to the size of codeHeap.
 	manyCollections = 100
+
+	// mostlyKept is the share of garbage below which a program is building something large.
+	mostlyKept = 0.5
+
+	// peakHalfLife is the seconds in which the size that the heap has reached counts for half.
+	peakHalfLife = 10
 
 	// A warm server makes little garbage, and can then afford to collect it sooner.
 	leastHeadroom = 4 << 20
@@ -32,17 +40,18 @@ const (
 
 // paceCollector lets Go's heap grow between collections by the headroom, or by its size
 // beyond codeHeap if that is more. Over the first ones, and while garbage comes slowly, it
-// grows by less; after many, a small one may grow by more.
+// grows by less; after many, a small one may grow by more, as may one that keeps what it allocates.
 func paceCollector() {
 	if os.Getenv("GOGC") == "" {
-		pace{headroom: startHeadroom}.set(goMinimumHeap)
+		pace{headroom: startHeap - goMinimumHeap, reached: startHeap}.set(goMinimumHeap)
 	}
 }
 
 type pace struct {
-	collections int
-	headroom    float64
-	allocated   uint64 // by the last collection
+	collections   int
+	headroom      float64
+	allocated     uint64 // by the last collection
+	live, reached float64
 }
 
 func (p pace) set(live float64) {
@@ -65,7 +74,13 @@ func (p pace) next(live float64, allocated uint64, interval time.Duration) pace 
 		most = max(most, codeHeap-live)
 	}
 	garbageRate := float64(allocated-p.allocated) / interval.Seconds()
-	p.allocated = allocated
 	p.headroom = min(max(garbageRate*live/scanRate, leastHeadroom, live/16), max(most, live-codeHeap))
+	// What survives costs no more for being collected late, so the headroom bounds the garbage alone.
+	if wasted := 1 - (live-p.live)/float64(allocated-p.allocated); wasted < mostlyKept && p.collections >= startCollections {
+		p.headroom = max(p.headroom, min(p.headroom/max(wasted, 0), live))
+	}
+	// Collecting below a size that the heap has just had would not lower its peak.
+	p.reached = max(p.reached*math.Exp2(-interval.Seconds()/peakHalfLife), live+p.headroom)
+	p.headroom, p.allocated, p.live = p.reached-live, allocated, live
 	return p
 }

@@ -18,9 +18,27 @@ func TestHeadroomFollowsGarbage(t *testing.T) {
 		{"quiet", manyCollections, 60 * mb, mb, leastHeadroom},
 		{"large and busy", manyCollections, 1000 * mb, 1000 * mb, 1000*mb - codeHeap},
 	} {
-		before := pace{collections: c.collections, allocated: 500 * mb}
+		before := pace{collections: c.collections, allocated: 500 * mb, live: c.live}
 		if got := before.next(c.live, before.allocated+uint64(c.garbage), time.Second).headroom; got != c.want {
 			t.Errorf("%s: the headroom is %.0f MB, want %.0f", c.name, got/mb, c.want/mb)
+		}
+	}
+}
+
+func TestHeadroomBoundsOnlyGarbage(t *testing.T) {
+	const mb = 1 << 20
+	before := pace{collections: startCollections, live: 20 * mb}
+	if got := before.next(50*mb, 32*mb, time.Millisecond).headroom; got != 50*mb {
+		t.Errorf("a heap that keeps nearly all may grow by %.0f MB, want it to double", got/mb)
+	}
+}
+
+func TestHeapMayRegainItsPeakForAWhile(t *testing.T) {
+	const mb = 1 << 20
+	before := pace{collections: startCollections, live: 10 * mb, reached: 40 * mb}
+	for interval, want := range map[time.Duration]float64{peakHalfLife * time.Second: 10 * mb, time.Hour: leastHeadroom} {
+		if got := before.next(10*mb, mb, interval).headroom; got != want {
+			t.Errorf("after %v the headroom is %.0f MB, want %.0f", interval, got/mb, want/mb)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package xmltree
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -109,6 +110,9 @@ func (w *writer) tree(root *Node) {
 		return
 	}
 	for n, entering := range root.Walk() {
+		if cap(w.out)-len(w.out) < len(w.out)/8 { // append alone would copy a large document five times
+			w.out = slices.Grow(w.out, len(w.out))
+		}
 		if entering && n != root {
 			w.newline()
 		}
