@@ -79,8 +79,10 @@ func (p pace) next(live float64, allocated uint64, interval time.Duration) pace 
 	if wasted := 1 - (live-p.live)/float64(allocated-p.allocated); wasted < mostlyKept && p.collections >= startCollections {
 		p.headroom = max(p.headroom, min(p.headroom/max(wasted, 0), live))
 	}
-	// Collecting below a size that the heap has just had would not lower its peak.
-	p.reached = max(p.reached*math.Exp2(-interval.Seconds()/peakHalfLife), live+p.headroom)
+	// Collecting below a size that the heap has just had would not lower its peak. One far above
+	// what lives was a passing block, like that of preferHugePages.
+	recent := min(p.reached*math.Exp2(-interval.Seconds()/peakHalfLife), max(2*live, startHeap))
+	p.reached = max(recent, live+p.headroom)
 	p.headroom, p.allocated, p.live = p.reached-live, allocated, live
 	return p
 }

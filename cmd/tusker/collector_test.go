@@ -42,3 +42,11 @@ func TestHeapMayRegainItsPeakForAWhile(t *testing.T) {
 		}
 	}
 }
+
+func TestPassingBlockLeavesNoLargeHeap(t *testing.T) {
+	const mb, block = 1 << 20, 48 << 20
+	p := pace{}.next(block, block, time.Millisecond).next(goMinimumHeap, block+mb, time.Millisecond)
+	if goal := goMinimumHeap + p.headroom; goal != startHeap {
+		t.Errorf("the heap may grow to %.0f MB, want %d", goal/mb, startHeap/mb)
+	}
+}
