@@ -25,6 +25,9 @@ func word(s string, i int) uint64 {
 // byte of the text before comparing.
 type probe uint32
 
+// shortText is the last position up to which a search goes by words. Choosing where it is called spares a call.
+const shortText = 15
+
 // indexPairWords finds the first position at which the probe's bytes lie gap apart.
 func indexPairWords(s string, gap int, p probe) int {
 	a, b, foldA, foldB := byte(p), byte(p>>8), byte(p>>16), byte(p>>24)
@@ -85,10 +88,13 @@ func Index(s, needle string) int {
 	p := probe(needle[0]) | probe(needle[n-1])<<8
 	for from, misses := 0, 0; ; misses++ {
 		var i int
-		if misses > 8+from/16 { // repetitive text: the library's search stays linear
-			i = strings.Index(s[from:], needle)
-		} else {
-			i = indexPair(s[from:], n-1, p)
+		switch rest := s[from:]; {
+		case misses > 8+from/16: // repetitive text: the library's search stays linear
+			i = strings.Index(rest, needle)
+		case len(rest)-n < shortText:
+			i = indexPairWords(rest, n-1, p)
+		default:
+			i = indexPairVector(rest, n-1, p)
 		}
 		if i < 0 {
 			return -1
@@ -108,7 +114,12 @@ func IndexFold(s, needle string) int {
 	}
 	p := foldProbe(needle[0]) | foldProbe(needle[n-1])<<8
 	for from := 0; ; from++ {
-		i := indexPair(s[from:], n-1, p)
+		var i int
+		if len(s)-from-n < shortText {
+			i = indexPairWords(s[from:], n-1, p)
+		} else {
+			i = indexPairVector(s[from:], n-1, p)
+		}
 		if i < 0 {
 			return -1
 		}

@@ -8,13 +8,6 @@ func indexPairVector(s string, gap int, p probe) int
 //go:noescape
 func flipVector(dst *byte, s string, first Case)
 
-func indexPair(s string, gap int, p probe) int {
-	if len(s)-gap < 16 {
-		return indexPairWords(s, gap, p)
-	}
-	return indexPairVector(s, gap, p)
-}
-
 // FlipAll copies s to dst, with Flip applied to each byte.
 func (k Case) FlipAll(dst []byte, s string) {
 	if len(s) < 16 {

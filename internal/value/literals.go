@@ -34,16 +34,20 @@ func (l *Literals) orLasting() *Literals { return cmp.Or(l, &Lasting) }
 // internTable has a power of two of slots, and is at most half full.
 type internTable []internSlot
 
-// internSlot is an address, above which is the upper half of the string's hash.
+// internSlot is an address, above which is the upper half of the string's scattered hash.
 type internSlot struct{ atomic.Uint64 }
 
 const addressBits = 48
 
 func slotString(word uint64) *String { return At[String](uintptr(word & (1<<addressBits - 1))) }
 
+// scatter parts the neighbouring hashes of numbered names, which would form long runs.
+func scatter(hash uint32) uint32 { return hash * 0x9E3779B1 }
+
 // find gives the string, or else nil and the slot for it.
 func (t internTable) find(text string, hash uint32) (*String, *internSlot) {
 	mask := uint32(len(t) - 1)
+	hash = scatter(hash)
 	for i := hash & mask; ; i = (i + 1) & mask {
 		slot := &t[i]
 		word := slot.Load()
@@ -120,7 +124,7 @@ func (l *Literals) add(text string, hash uint32) *String {
 			s.size = isLasting
 		}
 		copy(s.Bytes(), text)
-		slot.Store(uint64(hash>>16)<<addressBits | uint64(Address(s)))
+		slot.Store(uint64(scatter(hash)>>16)<<addressBits | uint64(Address(s)))
 		l.strings++
 	}
 	return s
@@ -159,7 +163,7 @@ func (t *internTable) grown() *internTable {
 	mask := uint32(len(slots) - 1)
 	for from := range old {
 		if word := old[from].Load(); word != 0 {
-			i := slotString(word).hash & mask
+			i := scatter(slotString(word).hash) & mask
 			for slots[i].Load() != 0 {
 				i = (i + 1) & mask
 			}

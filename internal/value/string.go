@@ -101,9 +101,13 @@ func mix(a, b uint64) uint64 {
 	return hi ^ lo
 }
 
-// hashBytes folds in one zero-padded word at a time, which compiled code repeats.
+// hashBytes folds in one zero-padded word at a time, which compiled code repeats. The last byte is
+// only added, so that numbered keys share cache lines of an index, and cannot collide with each other.
 func hashBytes(s string) uint32 {
-	p, n := unsafe.Pointer(unsafe.StringData(s)), len(s)
+	if s == "" {
+		return stringHashBit
+	}
+	p, n := unsafe.Pointer(unsafe.StringData(s)), len(s)-1
 	h := Seeds[0] + uint64(n)
 	for i := 0; i+8 <= n; i += 8 {
 		h = mix(h^*(*uint64)(unsafe.Add(p, i)), Seeds[1])
@@ -118,7 +122,7 @@ func hashBytes(s string) uint32 {
 	default:
 		tail = uint64(s[0]) | uint64(s[n/2])<<(8*(n/2)) | uint64(s[n-1])<<(8*(n-1))
 	}
-	return uint32(mix(h^tail, Seeds[1])) | stringHashBit
+	return (uint32(mix(h^tail, Seeds[1])) + uint32(s[n])) | stringHashBit
 }
 
 type tinyString struct {

@@ -54,7 +54,7 @@ func OrNil[T any](v Value, tag value.Tag) *T {
 
 // PathArg checks that argument i, if it is a string, has no NUL byte.
 func (vm *VM) PathArg(f *Frame, i int) bool {
-	if v := *f.Slot(i); v.IsString() && strings.IndexByte(v.View(), 0) >= 0 {
+	if v := *f.Slot(i); v.IsString() && v.View() != "" && strings.IndexByte(v.View(), 0) >= 0 {
 		vm.argumentError("ValueError", i+1, "must not contain any null bytes")
 		return false
 	}

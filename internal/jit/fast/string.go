@@ -51,15 +51,18 @@ func (e *Emitter) mix(x lir.Operand) lir.Operand {
 // hashStub computes and caches a string's hash, as package value does.
 func (e *Emitter) hashStub() {
 	s := e.Param()
-	n := e.Load(StringLen(s))
+	keep := func(sum lir.Operand) {
+		hash := e.ZeroExtend(e.Or(sum, lir.Imm(-value.StringHashBit)), 4)
+		e.Move(stringHash(s), hash)
+		e.Return(hash)
+	}
+	e.If(lir.Eq, StringLen(s), zero, func() { keep(e.Load(zero)) })
+	n := e.Sub(StringLen(s), one)
 	h := e.Add(n, lir.Imm(value.Seeds[0]))
 	end := e.Add(s, e.And(n, lir.Imm(^7)))
 	e.forEach(s, end, 8, func(p lir.Operand) { e.Move(h, e.mix(e.Xor(h, lir.Mem(p, value.OffStringData)))) })
-	rest := e.And(n, lir.Imm(7))
-	e.If(lir.Ne, rest, zero, func() { e.Update(lir.Xor, h, e.lowBytes(lir.Mem(end, value.OffStringData), rest)) })
-	hash := e.ZeroExtend(e.Or(e.mix(h), lir.Imm(-value.StringHashBit)), 4)
-	e.Move(stringHash(s), hash)
-	e.Return(hash)
+	e.Update(lir.Xor, h, e.lowBytes(lir.Mem(end, value.OffStringData), e.And(n, lir.Imm(7))))
+	keep(e.Add(e.mix(h), e.Load(StringByte(s, n))))
 }
 
 // EqualStrings gives 1 if two strings have the same bytes, else 0.

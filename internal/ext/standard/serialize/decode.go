@@ -268,10 +268,11 @@ func (d *Decoder) escaped() (value.Value, bool) {
 
 func (d *Decoder) float() (value.Value, bool) {
 	rest, ok := strings.CutPrefix(d.text[d.Offset:], "d:")
-	text, _, found := strings.Cut(rest, ";")
-	if !ok || !found || text == "" {
+	end := strings.IndexByte(rest, ';')
+	if !ok || end <= 0 {
 		return value.Null, false
 	}
+	text := rest[:end]
 	var f float64
 	switch text {
 	case "NAN":
@@ -337,6 +338,7 @@ func (d *Decoder) key() (value.Value, bool) {
 		} else if d.keys[i].View() != text {
 			d.m.Store(&d.keys[i], d.m.Str(text))
 		}
+		d.keys[i].Str().Hash()
 		return d.keys[i], true
 	case 'i':
 		return d.int()
@@ -471,7 +473,13 @@ func (d *Decoder) elements(a *value.Array, n int) bool {
 			if !key.IsPlainKey() {
 				key = key.Str().Key()
 			}
-			ok = d.value(d.element(a, key))
+			to := d.element(a, key)
+			if kind := d.Peek(); (kind == 'i' || kind == 's' || kind == 'd' || kind == 'b') && len(d.places) < cap(d.places) {
+				d.places = append(d.places, to)
+				*a.SlotAt(int(to.pos)), ok = d.scalar() // which runs no PHP code
+			} else {
+				ok = d.value(to)
+			}
 		}
 	}
 	d.ascend()
