@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -37,6 +38,26 @@ func codePage(name string) *charmap.Charmap {
 // LookupIconv is Lookup with the names and code pages that iconv knows. It ignores what
 // follows "//".
 func LookupIconv(name string) *Encoding {
+	if name == "" {
+		return UTF8
+	}
+	recent := &recentIconv[(len(name)*5+int(name[len(name)-1]))%len(recentIconv)]
+	known := recent.Load()
+	if known == nil || known.name != name {
+		known = &namedEncoding{strings.Clone(name), searchIconv(name)}
+		recent.Store(known)
+	}
+	return known.encoding
+}
+
+type namedEncoding struct {
+	name     string
+	encoding *Encoding
+}
+
+var recentIconv [32]atomic.Pointer[namedEncoding]
+
+func searchIconv(name string) *Encoding {
 	name, _, _ = strings.Cut(name, "//")
 	if name == "" || strings.EqualFold(name, "UTF-8") {
 		return UTF8

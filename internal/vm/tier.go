@@ -193,6 +193,7 @@ const (
 	OffNested         = int32(unsafe.Offsetof(VM{}.nested))
 	MaxNested         = maxNested
 	OffErrorReporting = int32(unsafe.Offsetof(VM{}.ErrorReporting))
+	OffStatsCleared   = int32(unsafe.Offsetof(VM{}.StatsCleared))
 	OffJSONError      = int32(unsafe.Offsetof(VM{}.JSONError))
 	OffOutputStarted  = int32(unsafe.Offsetof(VM{}.output) + unsafe.Offsetof(Output{}.Started))
 	OffWhere          = int32(unsafe.Offsetof(VM{}.where))

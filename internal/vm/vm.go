@@ -85,9 +85,10 @@ type VM struct {
 	// OnTick runs at each tick of declare(ticks); OnSignal then too, and for RequestSignal.
 	OnTick, OnSignal func(vm *VM)
 
-	resources resourceTable
-	settings  changedSettings
-	JSONError int // json_last_error, here so that optimized code can read it
+	resources    resourceTable
+	settings     changedSettings
+	StatsCleared bool // clearstatcache has been called, which optimized code notes here
+	JSONError    int  // json_last_error, here so that optimized code can read it
 	// calledByName has the functions that literals named lately, as callbacks.
 	calledByName [16]struct {
 		name *String

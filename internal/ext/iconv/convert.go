@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/tusker-php/tusker/internal/bytescan"
 	"github.com/tusker-php/tusker/internal/charset"
 )
 
@@ -38,8 +39,10 @@ type writer struct {
 }
 
 func newWriter(name string) writer {
-	_, options, _ := strings.Cut(strings.ToUpper(name), "//")
-	w := writer{ignore: strings.Contains(options, "IGNORE"), transliterate: strings.Contains(options, "TRANSLIT")}
+	var w writer
+	if _, options, found := strings.Cut(name, "//"); found {
+		w.ignore, w.transliterate = bytescan.IndexFold(options, "IGNORE") >= 0, bytescan.IndexFold(options, "TRANSLIT") >= 0
+	}
 	w.To = charset.LookupIconv(name)
 	w.markDue = w.To != nil && (w.To.Name == "UTF-16" || w.To.Name == "UTF-32")
 	return w

@@ -126,7 +126,7 @@ func (b *builder) intrinsic(fn *vm.Func) bool {
 	var ok bool
 	switch name := fn.Builtin.Name; len(args) {
 	case 0:
-		v, ok = b.reading(name)
+		v, ok = b.fieldIntrinsic(name)
 	case 1:
 		if sides, trims := trimmedSides[name]; trims && args[0].typ == profile.String {
 			b.trim(fn, args[0], sides)
@@ -151,9 +151,12 @@ func (b *builder) intrinsic(fn *vm.Func) bool {
 	return ok
 }
 
-// reading serves the builtins that only report a field of the VM.
-func (b *builder) reading(name string) (val, bool) {
+// fieldIntrinsic serves the builtins that only report or set a field of the VM.
+func (b *builder) fieldIntrinsic(name string) (val, bool) {
 	switch name {
+	case "clearstatcache":
+		b.store(b.g.Context, int(vm.OffStatsCleared), 1, hir.Runtime, b.int(1))
+		return b.constant(value.Null), true
 	case "error_reporting":
 		return b.intVal(b.errorLevel()), true
 	case "json_last_error":

@@ -156,7 +156,10 @@ func replaceDeep(m *vm.VM, a, from *value.Array) error {
 		if source.IsUndef() {
 			continue
 		}
-		slot, inner := m.Slot(a, from.KeyAt(pos)), source.Deref()
+		slot, inner := a.TrySlot(from.KeyAt(pos)), source.Deref()
+		if slot == nil {
+			slot = m.Slot(a, from.KeyAt(pos))
+		}
 		if !inner.IsArray() || !slot.Deref().IsArray() {
 			m.Store(slot, source.Copy())
 			continue

@@ -52,9 +52,14 @@ func formatBase(m *vm.VM, n int64, base int) *value.String {
 	}
 	width := uint8(bits.TrailingZeros(uint(base)))
 	inverse := [8]int{1: 1024, 512, 342, 256, 205}[width&7] // of width, in 1024ths: a division would take a third of the time
-	s := m.AllocString((bits.Len64(uint64(n)|1) + int(width) - 1) * inverse >> 10)
-	for text, u := s.Bytes(), uint64(n); len(text) > 0; text, u = text[:len(text)-1], u>>(width&7) {
-		text[len(text)-1] = "0123456789abcdefghijklmnopqrstuv"[u&uint64(base-1)&31]
+	return digitsOf(m, uint64(n), width, (bits.Len64(uint64(n)|1)+int(width)-1)*inverse>>10)
+}
+
+// digitsOf writes so many digits of width bits each.
+func digitsOf(m *vm.VM, u uint64, width uint8, count int) *value.String {
+	s := m.AllocString(count)
+	for text, mask := s.Bytes(), uint64(1)<<(width&7)-1; len(text) > 0; text, u = text[:len(text)-1], u>>(width&7) {
+		text[len(text)-1] = "0123456789abcdefghijklmnopqrstuv"[u&mask&31]
 	}
 	return s
 }
@@ -107,4 +112,6 @@ func hexdec(m *vm.VM, s string) value.Value { return parseBase(m, s, 16) }
 //php:func dechex(int $num): string
 //php:pure
 //php:quiet
-func dechex(m *vm.VM, n int64) *value.String { return formatBase(m, n, 16) }
+func dechex(m *vm.VM, n int64) *value.String {
+	return digitsOf(m, uint64(n), 4, (bits.Len64(uint64(n)|1)+3)/4)
+}

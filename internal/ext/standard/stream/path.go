@@ -296,11 +296,13 @@ func applyBasedir(m *vm.VM, text string) bool {
 
 // TempDir is sys_get_temp_dir.
 func TempDir(m *vm.VM) string {
-	dir := m.INI("sys_temp_dir")
-	if dir == "" || dir == "/" {
-		dir = os.TempDir()
+	r := requests.Get(m)
+	if r.tempDir == "" { // as in PHP, the first answer lasts
+		if r.tempDir = m.INI("sys_temp_dir"); r.tempDir == "" || r.tempDir == "/" {
+			r.tempDir = os.TempDir()
+		}
 	}
-	return strings.TrimSuffix(dir, "/")
+	return strings.TrimSuffix(r.tempDir, "/")
 }
 
 // CreateTemp creates a file with a fresh name in a directory.

@@ -14,6 +14,7 @@ type request struct {
 	cwd       string // "" until the script changes it
 	cwdIsReal bool   // it is the process's too
 	detectEOL bool
+	tempDir   string
 	basedir   string
 	buffers   [][]byte
 	pathRoom  []byte

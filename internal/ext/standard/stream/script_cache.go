@@ -109,6 +109,7 @@ func (w *watch) look() sight {
 }
 
 func (l *Loader) refresh(m *vm.VM, o *outlook) {
+	withStats(m)
 	if changes := m.SettingChanges() + 1; o.settingsAt != changes {
 		o.validation, o.settingsAt = validationOf(m.GivenINI), changes
 	}

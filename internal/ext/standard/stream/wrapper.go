@@ -283,12 +283,22 @@ func (r *request) clearStats() {
 func (r *request) dropStats() { r.stats[0].valid, r.stats[StatLink].valid = false, false }
 
 // ClearStatCache forgets the last results of CachedStat.
-func ClearStatCache(m *vm.VM) { requests.Get(m).clearStats() }
+func ClearStatCache(m *vm.VM) { m.StatsCleared = true }
+
+// withStats gives the request's state once ClearStatCache has had its effect.
+func withStats(m *vm.VM) *request {
+	r := requests.Get(m)
+	if m.StatsCleared {
+		m.StatsCleared = false
+		r.clearStats()
+	}
+	return r
+}
 
 // CachedStat lends the status of a path as stat() sees it, or gives nil. The last
 // result is remembered.
 func CachedStat(m *vm.VM, path string, flags int64) *system.Stat {
-	r := requests.Get(m)
+	r := withStats(m)
 	entry := &r.stats[flags&StatLink]
 	if entry.valid && string(entry.path) == path {
 		return &entry.stat
@@ -296,6 +306,7 @@ func CachedStat(m *vm.VM, path string, flags int64) *system.Stat {
 	if !StatPath(m, path, flags|statCached, nil, &r.nextStat) {
 		return nil
 	}
+	withStats(m) // a user's wrapper may have cleared the cache
 	if entry.set(path, &r.nextStat); flags&StatLink != 0 && !entry.stat.Is(system.KindLink) {
 		r.stats[0].set(path, &r.nextStat)
 	}

@@ -172,6 +172,9 @@ func substrReplace(m *vm.VM, subject, replace, offset, length value.Value) (valu
 	if length.IsNull() {
 		length = whole
 	}
+	if subject.IsString() && replace.IsString() && offset.IsInt() && length.IsInt() {
+		return splice(m, subject.View(), replace, offset.Int(), length.Int()), nil
+	}
 	replacements, offsets, lengths := series{source: replace}, series{source: offset}, series{source: length}
 	if subject.IsString() {
 		for i, v := range [...]value.Value{offset, length} {
