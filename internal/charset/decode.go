@@ -195,8 +195,12 @@ func (e *Encoding) Length(s string) (n int) {
 	return n
 }
 
-// Unfinished returns the length of a last character that the end of s cuts short, or 0, for an encoding without state.
+// Unfinished returns the length of a last character that the end of s cuts short, or 0.
+// In an encoding with state, no part is finished before the whole.
 func (e *Encoding) Unfinished(s string) int {
+	if e.HasState() {
+		return len(s)
+	}
 	little, s := e.readOrder(s)
 	var buffer [8]rune
 	for s != "" {

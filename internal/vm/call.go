@@ -254,10 +254,12 @@ func (vm *VM) callAt(f *Frame, c *Callable, more *Array, args []Value) Value {
 	for _, v := range held {
 		v.Retain()
 	}
+	kept := c.Keep()
 	if vm.precedeCall(c.Func, more, held) {
-		result = vm.startAt(f, c, more, held)
+		result = vm.startAt(f, kept, more, held)
 	}
 	vm.ReleaseAll(held)
+	vm.ReleaseCallable(kept)
 	return result
 }
 

@@ -39,10 +39,14 @@ func (p *Parser) Feed(data string, final bool) {
 }
 
 func (in *input) convert() {
+	if in.decoder != nil && in.decoder.HasState() && !in.final { // its decoder needs the whole text
+		return
+	}
 	text := view(in.raw)
 	in.raw = nil
 	if in.decoder != nil {
-		if whole := len(text) - in.decoder.Unfinished(text); !in.final {
+		if !in.final {
+			whole := len(text) - in.decoder.Unfinished(text)
 			text, in.raw = text[:whole], []byte(text[whole:])
 		}
 		text = Decode(text, in.decoder, "\xff")
