@@ -8,7 +8,7 @@
 // processes. PHP runs with its tracing JIT.
 
 const RUNS = 3;
-const ROUNDS = 3;
+const ROUNDS = 4;
 const ROUND_NS = 8e6;
 const SETTINGS = ['opcache.enable_cli=1', 'opcache.jit=tracing', 'opcache.jit_buffer_size=256M', 'opcache.file_update_protection=0'];
 const SIZES = ['small' => 4, 'large' => 400];
@@ -73,11 +73,12 @@ function measure(Closure $loop, array $inputs): array
         $start = cpu();
         $loop($count, $inputs);
         $spent = cpu() - $start;
-        if ($spent > ROUND_NS / 2) {
+        // The count never falls: one disturbed round would make those after it too short to count.
+        if ($spent > ROUND_NS / 2 || $round > 0) {
             $best = min($best, $spent / $count);
             $round++;
         }
-        $count = (int) ceil($count * min(8, ROUND_NS / max($spent, 1)));
+        $count = (int) ceil($count * max(1, min(8, ROUND_NS / max($spent, 1))));
     }
     return [$best, $digest];
 }

@@ -49,11 +49,13 @@ func iteratorToArray(m *vm.VM, v value.Value, keepKeys bool) (*value.Array, erro
 	case v.IsArray():
 		return array.Values(m, v.Arr()), nil
 	}
-	a := m.NewArray(8)
+	a := value.EmptyArray()
 	_, err := steps(m, v.Obj(), func(s *source) bool {
 		if stepper, ok := s.it.(vm.Stepper); ok {
-			collect(m, a, stepper, keepKeys)
+			a = collect(m, stepper, keepKeys)
 			return false
+		} else if a == value.EmptyArray() {
+			a = m.NewArray(8)
 		}
 		element := s.current(m)
 		switch {
@@ -101,9 +103,15 @@ func emptyValid() bool { return false }
 //php:method EmptyIterator public function rewind(): ~void
 func emptyRewind() {}
 
-// collect adds the elements of an iteration that is at its start.
-func collect(m *vm.VM, a *value.Array, it vm.Stepper, keepKeys bool) {
-	for key, v := it.Step(m, true, keepKeys); !v.IsUndef(); key, v = it.Step(m, false, keepKeys) {
+// collect gives the elements of an iteration that is at its start.
+func collect(m *vm.VM, it vm.Stepper, keepKeys bool) (a *value.Array) {
+	key, v := it.Step(m, true, keepKeys)
+	if keepKeys && key.IsString() {
+		a = m.NewMap(8)
+	} else {
+		a = m.NewArray(8)
+	}
+	for ; !v.IsUndef(); key, v = it.Step(m, false, keepKeys) {
 		if !keepKeys {
 			m.Append(a, v)
 		} else if key.IsPlainKey() {
@@ -115,4 +123,5 @@ func collect(m *vm.VM, a *value.Array, it vm.Stepper, keepKeys bool) {
 			break
 		}
 	}
+	return a
 }

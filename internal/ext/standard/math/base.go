@@ -1,6 +1,7 @@
 package math
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -52,14 +53,9 @@ func formatBase(m *vm.VM, n int64, base int) *value.String {
 	}
 	width := uint8(bits.TrailingZeros(uint(base)))
 	inverse := [8]int{1: 1024, 512, 342, 256, 205}[width&7] // of width, in 1024ths: a division would take a third of the time
-	return digitsOf(m, uint64(n), width, (bits.Len64(uint64(n)|1)+int(width)-1)*inverse>>10)
-}
-
-// digitsOf writes so many digits of width bits each.
-func digitsOf(m *vm.VM, u uint64, width uint8, count int) *value.String {
-	s := m.AllocString(count)
-	for text, mask := s.Bytes(), uint64(1)<<(width&7)-1; len(text) > 0; text, u = text[:len(text)-1], u>>(width&7) {
-		text[len(text)-1] = "0123456789abcdefghijklmnopqrstuv"[u&mask&31]
+	s := m.AllocString((bits.Len64(uint64(n)|1) + int(width) - 1) * inverse >> 10)
+	for text, u := s.Bytes(), uint64(n); len(text) > 0; text, u = text[:len(text)-1], u>>(width&7) {
+		text[len(text)-1] = "0123456789abcdefghijklmnopqrstuv"[u&uint64(base-1)&31]
 	}
 	return s
 }
@@ -113,5 +109,17 @@ func hexdec(m *vm.VM, s string) value.Value { return parseBase(m, s, 16) }
 //php:pure
 //php:quiet
 func dechex(m *vm.VM, n int64) *value.String {
-	return digitsOf(m, uint64(n), 4, (bits.Len64(uint64(n)|1)+3)/4)
+	if n>>32 != 0 {
+		return formatBase(m, n, 16)
+	}
+	const ones = 0x01010101_01010101
+	x := uint64(n) // each of its eight digits moves to a byte of its own
+	x = (x | x<<16) & 0x0000ffff_0000ffff
+	x = (x | x<<8) & 0x00ff00ff_00ff00ff
+	x = (x | x<<4) & (0x0f * ones)
+	x += '0'*ones + (x+6*ones)>>4&ones*('a'-'9'-1)
+	s, count := m.AllocString(8), (bits.Len32(uint32(n)|1)+3)/4
+	binary.BigEndian.PutUint64(s.Bytes(), x<<(64-8*count))
+	s.Truncate(count)
+	return s
 }

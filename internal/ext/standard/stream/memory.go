@@ -34,12 +34,18 @@ func (d *memory) open(mode string) string {
 }
 
 func openMemory(m *vm.VM, mode string) *Stream {
-	both := new(struct {
-		s Stream
-		d memory
-	})
-	mode = both.d.open(mode)
-	return both.s.open(m, &both.d, mode, NoBuffer|Greedy)
+	r := requests.Get(m)
+	s, d := r.unused.stream, r.unused.driver
+	if r.unused.stream = nil; s == nil {
+		both := new(struct {
+			s Stream
+			d memory
+		})
+		s, d = &both.s, &both.d
+	} else {
+		*s, *d = Stream{}, memory{}
+	}
+	return s.open(m, d, d.open(mode), NoBuffer|Greedy)
 }
 
 func (*memory) Kind() string  { return "MEMORY" }

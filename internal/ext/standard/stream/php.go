@@ -23,6 +23,9 @@ var standardNames = [...]string{"stdin", "stdout", "stderr"}
 
 func (phpWrapper) Open(m *vm.VM, r *Opening) (*Stream, error) {
 	path := r.Path[len("php://"):]
+	if path == "memory" {
+		return openMemory(m, r.Mode), nil
+	}
 	name := strings.ToLower(path)
 	forbidden := r.Options&ForInclude != 0 && !m.INIBool("allow_url_include")
 	switch {

@@ -26,6 +26,10 @@ type request struct {
 	outlook   outlook
 	input     io.SectionReader // the request body
 
+	unused struct { // of a memory stream that nothing holds any more
+		stream *Stream
+		driver *memory
+	}
 	spareOpening *Opening
 	lastURI      string // which the next stream may share
 

@@ -189,7 +189,9 @@ func (s *Stream) CloseByScript() {
 
 // Close implements vm.ResourceState; others call Release or VM.CloseResource.
 func (s *Stream) Close(m *vm.VM) {
-	if s.Is(written) || len(s.filters[writing]) > 0 {
+	d, _ := s.Driver.(*memory)
+	plain := d != nil && !s.filtered()
+	if s.Is(written) && !plain || len(s.filters[writing]) > 0 {
 		s.flush(filterClose)
 	}
 	driver := s.Driver
@@ -200,7 +202,9 @@ func (s *Stream) Close(m *vm.VM) {
 	s.request.recycle(s.buf)
 	s.buf, s.start, s.AtEnd = nil, 0, true
 	m.Store(&s.Data, value.Undef)
-	s.SetContext(nil)
+	if s.SetContext(nil); plain && s.Resource.Value().RefCount() == 0 {
+		s.request.unused.stream, s.request.unused.driver = s, d
+	}
 }
 
 // closedDriver serves a builtin whose stream was closed by a callback.
