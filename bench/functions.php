@@ -5,9 +5,9 @@
 //
 // A case is a line of functions.txt; a NAME selects those that contain it. One that uses a sized input runs on a small
 // and on a large one. Times are CPU time per evaluation, the best of a few rounds in each of a few alternating
-// processes. PHP runs with its tracing JIT.
+// processes. Each case has its own, since what one leaves in the heap would slow the next. PHP runs with its tracing JIT.
 
-const RUNS = 3;
+const RUNS = 2;
 const ROUNDS = 4;
 const ROUND_NS = 8e6;
 const SETTINGS = ['opcache.enable_cli=1', 'opcache.jit=tracing', 'opcache.jit_buffer_size=256M', 'opcache.file_update_protection=0'];
@@ -83,27 +83,24 @@ function measure(Closure $loop, array $inputs): array
     return [$best, $digest];
 }
 
-/** Measures the cases in this process. Their loops go into a file, as OPcache does not compile what is evaluated. */
-function work(array $cases): array
+/** Measures a case in this process. Its loop goes into a file, as OPcache does not compile what is evaluated. */
+function work(string $case): array
 {
     mkdir($folder = sys_get_temp_dir() . '/functions-' . getmypid());
     chdir($folder);
     $inputs = array_map(fn($size) => [sized($size, 0) + fixed(0), sized($size, 1) + fixed(1)], SIZES);
     $sizedNames = array_keys(array_diff_key($inputs['small'][0], fixed(0)));
     $results = [];
-    foreach ($cases as $index => $case) {
-        preg_match_all('/\$(\w+)/', $case, $found);
-        $names = array_intersect(array_keys($inputs['small'][0]), $found[1]);
-        $columns = implode(array_map(fn($name) => "\$all_$name = array_column(\$inputs, '$name'); ", $names));
-        $picks = implode(array_map(fn($name) => "\$$name = \$all_{$name}[\$i & 1]; ", $names));
-        $body = preg_replace('/^(.*; )?/', '$1$result = ', $case, 1);
-        file_put_contents("case$index.php", "<?php return function (\$count, \$inputs) { $columns
-            for (\$i = 0; \$i < \$count; \$i++) { $picks $body; } return \$result; };");
-        $loop = require "$folder/case$index.php";
-        foreach (array_intersect($names, $sizedNames) ? array_keys(SIZES) : [''] as $size) {
-            $results[sprintf('%-5s %s', $size, $case)] = measure($loop, $inputs[$size ?: 'small']);
-        }
-        unlink("case$index.php");
+    preg_match_all('/\$(\w+)/', $case, $found);
+    $names = array_intersect(array_keys($inputs['small'][0]), $found[1]);
+    $columns = implode(array_map(fn($name) => "\$all_$name = array_column(\$inputs, '$name'); ", $names));
+    $picks = implode(array_map(fn($name) => "\$$name = \$all_{$name}[\$i & 1]; ", $names));
+    $body = preg_replace('/^(.*; )?/', '$1$result = ', $case, 1);
+    file_put_contents("case.php", "<?php return function (\$count, \$inputs) { $columns
+        for (\$i = 0; \$i < \$count; \$i++) { $picks $body; } return \$result; };");
+    $loop = require "$folder/case.php";
+    foreach (array_intersect($names, $sizedNames) ? array_keys(SIZES) : [''] as $size) {
+        $results[sprintf('%-5s %s', $size, $case)] = measure($loop, $inputs[$size ?: 'small']);
     }
     array_map(unlink(...), glob("$folder/*"));
     chdir('..');
@@ -111,37 +108,37 @@ function work(array $cases): array
     return $results;
 }
 
-function run(string $binary, array $names): array
+function run(string $binary, string $case): array
 {
     $options = array_merge(...array_map(fn($setting) => ['-d', $setting], SETTINGS));
-    $process = proc_open([$binary, ...$options, __FILE__, '--work', ...$names], [1 => ['pipe', 'w']], $pipes);
+    $process = proc_open([$binary, ...$options, __FILE__, '--work', $case], [1 => ['pipe', 'w']], $pipes);
     $output = stream_get_contents($pipes[1]);
     proc_close($process);
     return json_decode($output, true) ?? throw new RuntimeException("$binary printed: " . substr($output, 0, 500));
 }
 
-function better(array $before, array $results): array
+function keepBest(array &$best, array $results): void
 {
-    foreach ($before as $case => [$time]) {
-        $results[$case][0] = min($results[$case][0], $time);
+    foreach ($results as $case => $result) {
+        $best[$case] = min($best[$case] ?? $result, $result);
     }
-    return $results;
 }
 
 if ($argc < 2) {
     fwrite(STDERR, "usage: tusker $argv[0] PATH_TO_PHP [NAME...]\n");
     exit(2);
 }
-$names = array_slice($argv, 2);
 if ($argv[1] === '--work') {
-    $cases = file(__DIR__ . '/functions.txt', FILE_IGNORE_NEW_LINES | FILE_SKIP_EMPTY_LINES);
-    echo json_encode(work(array_filter($cases, fn($case) => !$names || array_any($names, fn($name) => str_contains($case, $name)))));
+    echo json_encode(work($argv[2]));
     exit;
 }
+$names = array_slice($argv, 2);
 $theirs = $ours = [];
-for ($run = 0; $run < RUNS; $run++) {
-    $theirs = better($theirs, run($argv[1], $names));
-    $ours = better($ours, run(PHP_BINARY, $names));
+foreach (file(__DIR__ . '/functions.txt', FILE_IGNORE_NEW_LINES | FILE_SKIP_EMPTY_LINES) as $case) {
+    for ($run = 0; $run < RUNS && (!$names || array_any($names, fn($name) => str_contains($case, $name))); $run++) {
+        keepBest($theirs, run($argv[1], $case));
+        keepBest($ours, run(PHP_BINARY, $case));
+    }
 }
 $ratios = [];
 $wrong = false;
