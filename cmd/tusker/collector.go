@@ -41,13 +41,14 @@ const (
 // paceCollector lets Go's heap grow between collections by the headroom, or by its size
 // beyond codeHeap if that is more. Over the first ones, and while garbage comes slowly, it
 // grows by less; after many, a small one may grow by more, as may one that keeps what it allocates.
-func paceCollector() {
+func paceCollector(serving bool) {
 	if os.Getenv("GOGC") == "" {
-		pace{headroom: startHeap - goMinimumHeap, reached: startHeap}.set(goMinimumHeap)
+		pace{serving: serving, headroom: startHeap - goMinimumHeap, reached: startHeap}.set(goMinimumHeap)
 	}
 }
 
 type pace struct {
+	serving       bool // what it keeps resident then matters more than its peak
 	collections   int
 	headroom      float64
 	allocated     uint64 // by the last collection
@@ -75,14 +76,22 @@ func (p pace) next(live float64, allocated uint64, interval time.Duration) pace 
 	}
 	garbageRate := float64(allocated-p.allocated) / interval.Seconds()
 	p.headroom = min(max(garbageRate*live/scanRate, leastHeadroom, live/16), max(most, live-codeHeap))
+	if !p.serving {
+		p.relax(live, float64(allocated-p.allocated), interval)
+	}
+	p.allocated, p.live = allocated, live
+	return p
+}
+
+// relax adds the headroom that would not raise the peak of a script by much.
+func (p *pace) relax(live, allocated float64, interval time.Duration) {
 	// What survives costs no more for being collected late, so the headroom bounds the garbage alone.
-	if wasted := 1 - (live-p.live)/float64(allocated-p.allocated); wasted < mostlyKept && p.collections >= startCollections {
+	if wasted := 1 - (live-p.live)/allocated; wasted < mostlyKept && p.collections >= startCollections {
 		p.headroom = max(p.headroom, min(p.headroom/max(wasted, 0), live))
 	}
 	// Collecting below a size that the heap has just had would not lower its peak. One far above
 	// what lives was a passing block, like that of preferHugePages.
 	recent := min(p.reached*math.Exp2(-interval.Seconds()/peakHalfLife), max(2*live, startHeap))
 	p.reached = max(recent, live+p.headroom)
-	p.headroom, p.allocated, p.live = p.reached-live, allocated, live
-	return p
+	p.headroom = p.reached - live
 }

@@ -50,3 +50,11 @@ func TestPassingBlockLeavesNoLargeHeap(t *testing.T) {
 		t.Errorf("the heap may grow to %.0f MB, want %d", goal/mb, startHeap/mb)
 	}
 }
+
+func TestServerKeepsItsHeadroomSmall(t *testing.T) {
+	const mb = 1 << 20
+	before := pace{serving: true, collections: startCollections, live: 20 * mb, reached: 100 * mb}
+	if got := before.next(50*mb, 32*mb, time.Millisecond).headroom; got != collectorHeadroom {
+		t.Errorf("the headroom is %.0f MB, want %d", got/mb, collectorHeadroom/mb)
+	}
+}

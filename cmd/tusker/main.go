@@ -13,7 +13,7 @@ import (
 func main() {
 	system.ClaimTitle()
 	signal.Ignore(syscall.SIGPIPE) // a script sees a closed pipe as a failed write
-	paceCollector()
+	paceCollector(len(os.Args) > 1 && os.Args[1] == "serve")
 	preferHugePages()
 	stop := startProfile()
 	status := cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)

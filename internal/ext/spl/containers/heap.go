@@ -118,16 +118,24 @@ func (h *heap) sinkInt(parents int, rank int64) int {
 }
 
 func sinkInt[E element](elements *[value.MaxArrayLen]E, parents int, rank, flip int64) (i int) {
-	for rank ^= flip; i < parents; {
+	if parents == 0 {
+		return 0
+	}
+	at := func(i int) int64 { return elements[i][0].Int() ^ flip }
+	left, right := at(1), at(2)
+	for rank ^= flip; rank < max(left, right); {
+		// Reading all four grandchildren before choosing a child hides the wait for memory,
+		// and the choices need no branch, which would be a coin toss.
 		child, second := 2*i+1, 0
-		left, right := elements[child][0].Int()^flip, elements[child+1][0].Int()^flip
+		near, far := min(child, parents-1), min(child+1, parents-1)
+		a, b, c, d := at(2*near+1), at(2*near+2), at(2*far+1), at(2*far+2)
 		if left < right {
-			second = 1 // with no branch, which would be a coin toss
+			second, a, b = 1, c, d
 		}
-		if child += second; rank >= max(left, right) {
+		child += second
+		if elements[i], i, left, right = elements[child], child, a, b; i >= parents {
 			break
 		}
-		elements[i], i = elements[child], child
 	}
 	return i
 }

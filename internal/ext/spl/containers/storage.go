@@ -135,7 +135,7 @@ func (s *storage) infoSlot(m *vm.VM, o *value.Object, key value.Value) *value.Va
 	pair := m.Writable(&s.pairs).Find(key)
 	if pair == nil { // memory may run out, so the pair is made first
 		made := m.NewList(o.Value().Retain(), value.Null)
-		*m.Slot(s.pairs.Arr(), key) = made.Value()
+		*m.NewSlot(s.pairs.Arr(), key) = made.Value()
 		return made.SlotAt(1)
 	}
 	return m.Writable(pair).SlotAt(1)
