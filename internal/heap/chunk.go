@@ -8,6 +8,9 @@ import (
 const (
 	maxRequest = 1 << 46
 	maxSpare   = 64 << 20 // total size of the freed huge blocks that are kept
+
+	// A heap of so many chunks is likely to need another, so the system may clear that meanwhile.
+	growingChunks = 8
 )
 
 type chunk struct {
@@ -106,14 +109,20 @@ func (a *Allocator) allocSpans(n, request int) uintptr {
 	return base
 }
 
-func (a *Allocator) newChunk() uintptr {
+func (a *Allocator) newChunk() (base uintptr) {
 	if last := len(a.Warm) - 1; last >= 0 {
-		base := a.Warm[last]
-		a.Warm = a.Warm[:last]
-		return base
+		base, a.Warm = a.Warm[last], a.Warm[:last]
+	} else {
+		// A short script should not pay for clearing a huge page, nor a server for the unused part of many.
+		base = mapAligned(chunkSize, chunkSize, len(a.chunks) > 3 || len(a.chunks) > 0 && !a.Reused)
 	}
-	// A short script should not pay for clearing a huge page, nor a server for the unused part of many.
-	return mapAligned(chunkSize, chunkSize, len(a.chunks) > 3 || len(a.chunks) > 0 && !a.Reused)
+	if len(a.chunks) >= growingChunks && len(a.Warm) == 0 && !a.Reused {
+		if next := mapAligned(chunkSize, chunkSize, true); next != 0 {
+			a.Warm = append(a.Warm, next)
+			populateAside(next, chunkSize)
+		}
+	}
+	return base
 }
 
 func (a *Allocator) findSpans(n int) uintptr {

@@ -60,7 +60,7 @@ type Allocator struct {
 	Used  int                 // bytes in live blocks
 	Owner Owner
 	Limit int // on Mapped; 0 for none
-	// Warm holds chunks of an earlier allocator, which are used before any is mapped.
+	// Warm holds chunks of an earlier allocator, or one mapped ahead, which are used before any is mapped.
 	Warm []uintptr
 	// Reused says that the first chunks go on to later allocators, so that their page faults do not matter.
 	Reused bool

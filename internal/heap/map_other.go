@@ -4,4 +4,6 @@ package heap
 
 func adviseHugePages(uintptr, int) {}
 
+func populateAside(uintptr, int) {}
+
 func remap(uintptr, int, int) uintptr { return 0 }

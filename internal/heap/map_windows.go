@@ -28,3 +28,5 @@ func mapAligned(size, align int, _ bool) uintptr {
 }
 
 func remap(uintptr, int, int) uintptr { return 0 }
+
+func populateAside(uintptr, int) {}
