@@ -268,7 +268,15 @@ func (vm *VM) onObjectDim(f *Frame, in *instr, o *Object, access func(offset Val
 // abortedWrite is the result of a write that could not go on.
 func (vm *VM) abortedWrite() Value { return vm.Finish(value.Null, vm.Err()) }
 
-// plainElement gives the slot of A[B] if A is an object whose class has the handler Element, and that finds it.
+// Element gives the slot of o[offset] if the class has the handler Element, and that finds it.
+func (vm *VM) Element(o *Object, offset Value, write bool) *Value {
+	if element := ClassOf(o).Handlers.Element; element != nil {
+		return element(vm, o, offset, write)
+	}
+	return nil
+}
+
+// plainElement is Element for A[B].
 func (vm *VM) plainElement(f *Frame, in *instr, write bool) *Value {
 	var container, offset Value
 	if in.A.InFrame() {
@@ -276,7 +284,7 @@ func (vm *VM) plainElement(f *Frame, in *instr, write bool) *Value {
 	} else {
 		container = f.peek(in.A)
 	}
-	if !container.IsObject() || ClassOf(container.Obj()).Handlers.Element == nil {
+	if !container.IsObject() {
 		return nil
 	}
 	if in.B.InFrame() {
@@ -284,7 +292,7 @@ func (vm *VM) plainElement(f *Frame, in *instr, write bool) *Value {
 	} else {
 		offset = f.peek(in.B)
 	}
-	return ClassOf(container.Obj()).Handlers.Element(vm, container.Obj(), offset, write)
+	return vm.Element(container.Obj(), offset, write)
 }
 
 // dropElementOperands consumes the container and the offset.

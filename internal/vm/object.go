@@ -266,9 +266,12 @@ func (h *host) Dispose(o *Object) {
 	if state, ok := state.(Freer); ok {
 		state.Free(vm)
 	}
-	if _, ok := state.(Reusable); ok && o.State != 0 {
-		vm.spareStates = min(vm.spareStates+1, len(vm.freedStates))
-		vm.freedStates[vm.spareStates-1] = state
+	if _, ok := state.(Reusable); ok && o.State != 0 && !vm.gc.Running { // other garbage may still point to it
+		if vm.spareStates == len(vm.freedStates) { // the newest are the likeliest to be asked for
+			vm.spareStates = copy(vm.freedStates[:], vm.freedStates[vm.spareStates/2:])
+		}
+		vm.freedStates[vm.spareStates] = state
+		vm.spareStates++
 	}
 	vm.DropHandle(&o.State)
 }

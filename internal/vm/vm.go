@@ -97,7 +97,7 @@ type VM struct {
 	envNames    envNames
 	states      []any                   // by Key
 	stateAt     [maxKeys]unsafe.Pointer // the same, without their types
-	freedStates [8]any                  // of objects; see Reusable
+	freedStates [16]any                 // of objects; see Reusable
 	spareStates int
 	errors      errorState
 	output      Output

@@ -23,12 +23,26 @@ var weakMapHandlers = vm.Handlers{
 		_ = mapOf(m, o).set(m, key, v) // the VM notices the exception
 		return true
 	},
+	HasDim: func(m *vm.VM, o *value.Object, key value.Value, nonEmpty bool) (has, done bool) {
+		slot, _ := mapOf(m, o).find(m, key)
+		return slot != nil && !slot.Deref().IsNull() && (!nonEmpty || m.ToBool(slot.Deref())), true
+	},
+	Element: func(m *vm.VM, o *value.Object, key value.Value, write bool) *value.Value {
+		switch {
+		case !key.IsObject():
+			return nil
+		case write:
+			return mapOf(m, o).slot(m, key.Obj())
+		}
+		return mapOf(m, o).table().FindInt(key.Obj().ID())
+	},
 }
 
 // watchers is what refers weakly to one object.
 type watchers struct {
 	reference *value.Object
 	maps      []*weakMap // in the order in which they took the key
+	room      [1]*weakMap
 }
 
 func (w *watchers) forget(table *weakMap) {
@@ -36,29 +50,27 @@ func (w *watchers) forget(table *weakMap) {
 	w.maps = slices.Delete(w.maps, i, i+1)
 }
 
-type weakRegistry struct{ byID map[int64]*watchers }
+type weakRegistry struct{ byID []*watchers } // an entry outlives its object, for the next with that id
 
 var weakKey vm.Key[weakRegistry]
 
 func watchersOf(m *vm.VM, o *value.Object) *watchers {
 	r := weakKey.Get(m)
-	if r.byID == nil {
-		r.byID, m.OnWeakFree = map[int64]*watchers{}, forgetWeak
+	if lacking := int(o.ID()) + 1 - len(r.byID); lacking > 0 {
+		r.byID, m.OnWeakFree = append(r.byID, make([]*watchers, lacking)...), forgetWeak
 	}
 	w := r.byID[o.ID()]
 	if w == nil {
 		w = &watchers{}
-		r.byID[o.ID()] = w
-		o.Flags |= value.ObjectWeak | value.ObjectHosted
+		w.maps, r.byID[o.ID()] = w.room[:0], w
 	}
+	o.Flags |= value.ObjectWeak | value.ObjectHosted
 	return w
 }
 
 // forgetWeak unlinks an object everywhere before any value's destructor can run.
 func forgetWeak(m *vm.VM, o *value.Object) {
-	r := weakKey.Get(m)
-	w := r.byID[o.ID()]
-	delete(r.byID, o.ID())
+	w := weakKey.Get(m).byID[o.ID()]
 	o.Flags &^= value.ObjectWeak
 	if w.reference != nil {
 		vm.StateOf[weakReference](m, w.reference).target = nil
@@ -67,6 +79,7 @@ func forgetWeak(m *vm.VM, o *value.Object) {
 	for _, table := range w.maps {
 		values = append(values, table.take(m, o))
 	}
+	*w = watchers{maps: w.room[:0]}
 	m.ReleaseAll(values)
 }
 
@@ -122,6 +135,8 @@ func (w *weakMap) Pairs(m *vm.VM, visit func(key *value.Object, v value.Value)) 
 	}
 }
 
+func (*weakMap) Reusable() {}
+
 func (w *weakMap) Free(m *vm.VM) {
 	w.Pairs(m, func(key *value.Object, _ value.Value) { watchersOf(m, key).forget(w) })
 	values := w.table()
@@ -129,17 +144,22 @@ func (w *weakMap) Free(m *vm.VM) {
 	m.ReleaseArray(values)
 }
 
-// put takes v.
-func (w *weakMap) put(m *vm.VM, key *value.Object, v value.Value) {
+// slot gives a key's slot, which it adds if need be.
+func (w *weakMap) slot(m *vm.VM, key *value.Object) *value.Value {
 	if w.values == nil {
-		w.values = m.NewMap(0)
+		w.values = m.NewMap(2)
 	}
-	if w.values.FindInt(key.ID()) == nil {
+	slot := w.values.FindInt(key.ID())
+	if slot == nil {
+		slot = m.NewSlot(w.values, value.Int(key.ID()))
 		watching := watchersOf(m, key)
 		watching.maps = append(watching.maps, w)
 	}
-	m.SetInt(w.values, key.ID(), v)
+	return slot
 }
+
+// put takes v.
+func (w *weakMap) put(m *vm.VM, key *value.Object, v value.Value) { m.Store(w.slot(m, key), v) }
 
 func (w *weakMap) take(m *vm.VM, key *value.Object) value.Value {
 	return m.TakeAt(w.values, w.values.PositionOf(w.values.FindInt(key.ID())))

@@ -168,6 +168,9 @@ func (b *builder) writeDim() bool {
 	if b.splitOnRef() {
 		return true
 	}
+	if typ(b.site.A)&^profile.Ref == profile.Object {
+		return b.writeOffset()
+	}
 	p, ok := b.placeA()
 	if !ok || in.Mode == bytecode.Destructure || !adds && in.B == 0 {
 		return false

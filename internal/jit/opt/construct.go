@@ -2,6 +2,7 @@ package opt
 
 import (
 	"github.com/tusker-php/tusker/internal/bytecode"
+	"github.com/tusker-php/tusker/internal/jit/deopt"
 	"github.com/tusker-php/tusker/internal/jit/fast"
 	"github.com/tusker-php/tusker/internal/jit/hir"
 	"github.com/tusker-php/tusker/internal/jit/lir"
@@ -28,10 +29,10 @@ func (b *builder) newObject() bool {
 	if !ok {
 		return b.newVaried()
 	}
-	if !m.Class.PlainNew() || m.Class.NumSlots > fast.MaxInlineSlots {
-		return false
-	}
 	class := m.Class
+	if !class.PlainNew() || class.NumSlots > fast.MaxInlineSlots {
+		return b.construct(b.instantiate(class), b.callee(m.Method))
+	}
 	ready := b.vmCell(class.Ready, 0)
 	defaults := b.field(ready.base, int32(ready.offset))
 	b.guard(b.test(lir.Ne, defaults, 0))
@@ -46,7 +47,28 @@ func (b *builder) newObject() bool {
 		}
 		b.write(objectCell(o, i), v, 0)
 	}
+	b.consume(b.in.A)
 	return b.construct(o, b.callee(m.Method))
+}
+
+// instantiate has Go make the object, which may throw or read the frames.
+func (b *builder) instantiate(class *vm.Class) val {
+	b.consume(b.in.A)
+	b.callOut()
+	frame, pc := b.frame.offset(), b.in.PC
+	made := b.macro(hir.Macro{Name: "instantiate", Reads: hir.All, Writes: hir.All}, func(e emitter, _ operands) lir.Operand {
+		return e.CallGo(fast.Go(goInstantiate), lir.Ctx, e.Lea(lir.Mem(lir.FP, frame)), lir.Imm(pc), fast.Address(class)).Int()
+	})
+	b.guardWith(b.test(lir.Ne, made, 0), b.exitHere(deopt.Threw, b.capture(0)))
+	o := b.typed(made, profile.Object)
+	o.class = class
+	return o
+}
+
+func goInstantiate(m *vm.VM, f *vm.Frame, pc int32, class *vm.Class) *value.Object {
+	m.SetFrame(f, pc)
+	o, _ := m.Instantiate(class)
+	return o
 }
 
 func (b *builder) newVaried() bool {
@@ -64,11 +86,11 @@ func (b *builder) newVaried() bool {
 		e.Branch(lir.Eq, o, lir.Imm(0), hard)
 		return o, none
 	}, class)
+	b.consume(b.in.A)
 	return b.construct(b.typed(o, profile.Object), b.typed(b.field(record, vm.OffMemberMethod), profile.Pointer))
 }
 
 func (b *builder) construct(o, constructor val) bool {
-	b.consume(b.in.A)
 	b.define(fresh(o))
 	// The result keeps the object alive, so the call's receiver is only a word.
 	o.typ, o.tag = profile.Pointer, b.int(int64(value.TagPointer))

@@ -60,6 +60,52 @@ func (b *builder) readOffset() bool {
 	if !ok {
 		return false
 	}
-	offset, ok := b.readAs(in.B, profile.Any&^(profile.Array|profile.Object|profile.Resource), b.guessLoosely)
-	return ok && b.callImplicit(b.implicitMethod(o, vm.OffClassPlainOffsetGet), b.take(in.A, o), b.take(in.B, offset))
+	offset, ok := b.readAny(in.B)
+	if !ok {
+		return false
+	}
+	b.forgiving = true
+	b.fork(b.test(lir.Ne, b.field(b.classOf(o), vm.OffClassPlainOffsetGet), 0), func() {
+		b.guard(b.is(offset, profile.Array|profile.Object|profile.Resource).Not()) // the handler would keep it alive for longer
+		b.callImplicit(b.implicitMethod(o, vm.OffClassPlainOffsetGet), b.take(in.A, o), b.take(in.B, offset))
+	}, func() {
+		b.fetched(b.fetch(b.containerElement(o, offset, false), profile.Any|profile.Ref), false)
+	})
+	return true
+}
+
+// writeOffset is writeDim for an object.
+func (b *builder) writeOffset() bool {
+	in := b.in
+	p, ok := b.placeA()
+	if !ok || in.Op != bytecode.AssignDim || !b.held(p).typ.May(profile.Object) {
+		return false
+	}
+	b.forgiving = true
+	o := b.narrow(b.held(p), profile.Object)
+	offset, ok := b.readAny(in.B)
+	if !ok {
+		return false
+	}
+	v, ok := b.readAny(in.C)
+	if !ok {
+		return false
+	}
+	b.secure(profile.Array|profile.Ref, -1) // the container may copy an array that it shares
+	to := inHeap(b.containerElement(o, offset, true))
+	return b.commit(to, b.fetch(to.cell, profile.Any|profile.Ref|profile.Undef), v)
+}
+
+// containerElement guards that a builtin container keeps o[offset] in a slot, and gives that.
+func (b *builder) containerElement(o, offset val, write bool) cell {
+	locate, macro, writes := b.locator(), hir.Macro{Name: "element of a container", Reads: hir.All, Allocates: true}, lir.Imm(0)
+	if write {
+		macro.Writes, writes = hir.Counts|hir.Headers|hir.Elements|hir.Elements.Tags(), lir.Imm(1)
+	}
+	slot := b.macro(macro, func(e emitter, a operands) lir.Operand {
+		locate(e)
+		return e.CallAllocating(fast.Go((*vm.VM).Element), a[2], a[0], a[1], writes)
+	}, append(b.words(offset), o.bits)...)
+	b.guard(b.test(lir.Ne, slot, 0))
+	return element(slot)
 }

@@ -60,6 +60,7 @@ var fixedHandlers = vm.Handlers{
 
 type fixed struct{ buffer }
 
+func (*fixed) Reusable()            {}
 func (f *fixed) Clone(m *vm.VM) any { return &fixed{f.clone(m)} }
 
 // fixedIndex converts an offset. It gives -1 after a throw.

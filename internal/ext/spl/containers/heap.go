@@ -12,7 +12,7 @@ import (
 //php:handlers maxHeapHandlers
 //php:member abstract protected function compare(mixed $value1, mixed $value2): ~int
 var maxHeapHandlers = vm.Handlers{Count: countWith((*heap).count), Iterate: iterateHeap, Clone: cloneHeap, Create: func(m *vm.VM, o *value.Object) {
-	m.SetState(o, &heap{object: o, width: 1, custom: override(o, "compare")})
+	*vm.StateOf[heap](m, o) = heap{object: o, width: 1, custom: override(o, "compare")}
 }}
 
 //php:class class SplMaxHeap extends SplHeap
@@ -20,7 +20,7 @@ var maxHeapHandlers = vm.Handlers{Count: countWith((*heap).count), Iterate: iter
 //php:class class SplMinHeap extends SplHeap
 //php:handlers minHeapHandlers
 var minHeapHandlers = vm.Handlers{Count: countWith((*heap).count), Iterate: iterateHeap, Clone: cloneHeap, Create: func(m *vm.VM, o *value.Object) {
-	m.SetState(o, &heap{object: o, width: 1, custom: override(o, "compare"), least: true})
+	*vm.StateOf[heap](m, o) = heap{object: o, width: 1, custom: override(o, "compare"), least: true}
 }}
 
 //php:class class SplPriorityQueue implements Countable, Iterator
@@ -29,7 +29,7 @@ var minHeapHandlers = vm.Handlers{Count: countWith((*heap).count), Iterate: iter
 //php:member public const int EXTR_PRIORITY = 2
 //php:member public const int EXTR_DATA = 1
 var priorityHandlers = vm.Handlers{Count: countWith((*heap).count), Iterate: iterateHeap, Clone: cloneHeap, Create: func(m *vm.VM, o *value.Object) {
-	m.SetState(o, &heap{object: o, width: 2, custom: override(o, "compare"), flags: extractData})
+	*vm.StateOf[heap](m, o) = heap{object: o, width: 2, custom: override(o, "compare"), flags: extractData}
 }}
 
 const (
@@ -58,6 +58,8 @@ func cloneHeap(m *vm.VM, from, to *value.Object) {
 	h.buffer, h.object, h.busy = h.clone(m), to, false
 	m.SetState(to, &h)
 }
+
+func (*heap) Reusable() {}
 
 func (h *heap) Free(m *vm.VM) {
 	h.n = 0

@@ -19,13 +19,13 @@ var listHandlers = vm.Handlers{Count: countWith((*list).count), Iterate: iterate
 //php:class class SplQueue extends SplDoublyLinkedList
 //php:handlers queueHandlers
 var queueHandlers = vm.Handlers{Count: countWith((*list).count), Iterate: iterateList, Create: func(m *vm.VM, o *value.Object) {
-	m.SetState(o, &list{flags: fixedDirection})
+	*vm.StateOf[list](m, o) = list{flags: fixedDirection}
 }}
 
 //php:class class SplStack extends SplDoublyLinkedList
 //php:handlers stackHandlers
 var stackHandlers = vm.Handlers{Count: countWith((*list).count), Iterate: iterateList, Create: func(m *vm.VM, o *value.Object) {
-	m.SetState(o, &list{flags: fixedDirection | lastFirst})
+	*vm.StateOf[list](m, o) = list{flags: fixedDirection | lastFirst}
 }}
 
 const (
@@ -43,6 +43,8 @@ type list struct {
 	own     mark    // of the Iterator methods
 	loops   []*mark // of each foreach
 }
+
+func (*list) Reusable() {}
 
 // mark is a position in a list.
 type mark struct {

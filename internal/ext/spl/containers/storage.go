@@ -64,7 +64,7 @@ type storage struct {
 }
 
 func createStorage(m *vm.VM, o *value.Object) {
-	m.SetState(o, &storage{pairs: value.EmptyArray().Value(), object: o, getHash: override(o, "gethash")})
+	*vm.StateOf[storage](m, o) = storage{pairs: value.EmptyArray().Value(), object: o, getHash: override(o, "gethash")}
 }
 
 func cloneStorage(m *vm.VM, from, to *value.Object) {
@@ -79,6 +79,7 @@ func compareStorages(m *vm.VM, a, b value.Value) (int, bool) {
 	return vm.Uncomparable, !m.Equal(vm.StateOf[storage](m, a.Obj()).pairs, vm.StateOf[storage](m, b.Obj()).pairs)
 }
 
+func (*storage) Reusable()                       {}
 func (s *storage) Free(m *vm.VM)                 { m.Store(&s.pairs, value.EmptyArray().Value()) }
 func (s *storage) Trace(visit func(value.Value)) { visit(s.pairs) }
 
