@@ -117,7 +117,7 @@ func (c *Compiler) Compile(m *vm.VM, fn *vm.Func) bool {
 func (c *Compiler) startUp() {
 	c.start.Do(func() {
 		r := baseline.Shared()
-		c.engine.SetEntries(uintptr(r.Interpreted.Value()), uintptr(r.Builtin.Value()))
+		c.engine.SetEntries(uintptr(r.Interpreted.Value()), uintptr(r.Builtin.Value()), uintptr(r.Trampoline.Value()))
 		c.engine.Pass().Entry.Store(uintptr(r.Pass.Value()))
 	})
 }

@@ -12,6 +12,9 @@ import (
 // call threw.
 func (vm *VM) Run(f *Frame) Value {
 	fn := f.Func()
+	if fn.IsTrampoline() {
+		fn = vm.Redirect(f)
+	}
 	switch {
 	case fn.Builtin != nil:
 		return vm.RunBuiltin(f)

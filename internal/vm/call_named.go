@@ -65,7 +65,7 @@ func Arrange[T any](l *NamedLayout, slots []T, hole T) {
 
 // gatherNamed moves the arguments of a Call with names to an array.
 func (vm *VM) gatherNamed(f *Frame, in *instr) *Array {
-	names, _ := f.peek(in.B).Arr().Vector()
+	names, _ := f.Peek(in.B).Arr().Vector()
 	sent := f.Callee(in.A.Index()).Slots(int(in.Ext))
 	first, args := len(sent)-len(names), vm.NewMap(len(sent))
 	for i, v := range sent {

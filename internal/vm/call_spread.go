@@ -128,9 +128,15 @@ func opSendNamed(vm *VM, f *Frame, in *instr) Status {
 
 func opSendSpread(vm *VM, f *Frame, in *instr) Status {
 	fn, args := f.Callee(in.B.Index()).Func(), vm.Writable(f.at(in.C))
-	if source := f.peek(in.A); source.IsArray() && args.Len() == 0 && fn.ByRef == 0 {
-		if list, ok := source.Arr().Vector(); ok && positionalCount(source.Arr()) == len(list) {
+	if source := f.Peek(in.A); source.IsArray() && fn.ByRef == 0 {
+		list, ok := source.Arr().Vector()
+		switch _, listed := args.Vector(); {
+		case ok && args.Len() == 0 && positionalCount(source.Arr()) == len(list):
 			vm.Store(f.at(in.C), vm.take(f, in.A))
+			return Next
+		case ok && listed && positionalCount(args) == args.Len():
+			value.CopyValues(vm.ExtendList(args, len(list)), list)
+			vm.drop(f, in.A)
 			return Next
 		}
 	}

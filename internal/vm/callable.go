@@ -74,7 +74,7 @@ func (vm *VM) Resolve(v Value) (c Callable, problem string) {
 // IsCallable is is_callable.
 func (vm *VM) IsCallable(v Value) bool {
 	if v = v.Deref(); v.IsString() && strings.IndexByte(v.View(), ':') < 0 { // with no reason to spell out
-		return vm.FindFunc(v.View()) != nil
+		return vm.funcCalled(v.Str()) != nil
 	}
 	_, problem := vm.Resolve(v)
 	return problem == ""
@@ -321,6 +321,26 @@ func variadicDecl(name string, flags bytecode.Flags) *bytecode.Function {
 		Name: name, Unit: &bytecode.Unit{}, Extras: bytecode.NoExtras, Flags: flags | bytecode.Public | bytecode.Variadic,
 		Params: []bytecode.Parameter{{Name: "arguments", Flags: bytecode.Variadic}},
 	}
+}
+
+// Redirect turns a linked call of a trampoline into one of the magic method, unless that
+// has to warn first. It gives the function that the frame then has.
+func (vm *VM) Redirect(f *Frame) *Func {
+	magic := f.Func().Prototype
+	if magic.Special || magic.ByRef != 0 {
+		return f.Func()
+	}
+	vm.cur = f.Prev()
+	args := vm.NewList(f.Rest()...)
+	if f.Flags&HasExtra != 0 {
+		for name, slot := range f.Extra().Entries() {
+			vm.Set(args, name, slot.Retain())
+		}
+		vm.ReleaseArray(f.Extra())
+	}
+	*f.Slot(0), *f.Slot(1) = value.At[String](f.closure).Value(), args.Value()
+	f.fn, f.NumArgs, f.Flags = value.Address(magic), 2, f.Flags&^(HasName|HasExtra)
+	return magic
 }
 
 func runTrampoline(vm *VM, f *Frame) Value {

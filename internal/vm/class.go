@@ -29,9 +29,9 @@ type Class struct {
 	ObjectFlags     value.ObjectFlags
 	PlainDestructor *Func // the destructor, if any code may call it and nothing stands in its place
 	// These are set where machine code may call the method in place of the operation.
-	PlainToString, PlainOffsetGet *Func
-	PlainClone                    bool // a clone is only a copy of the slots
-	Casts                         bool // it has Handlers.Cast
+	PlainToString, PlainOffsetGet, PlainOffsetSet, PlainOffsetExists *Func
+	PlainClone                                                       bool // a clone is only a copy of the slots
+	Casts                                                            bool // it has Handlers.Cast
 	// Template holds the default slots if they are the same in every VM.
 	Template []Value
 
@@ -216,12 +216,14 @@ func (e *Engine) seal(c *Class) {
 	}
 	c.Casts = c.Handlers.Cast != nil
 	plain := func(method *Func, handled bool) *Func {
-		if method == nil || handled || method.Special || method.ByRef != 0 || method.Is(bytecode.ReturnsRef|bytecode.Static) {
+		if handled {
 			return nil
 		}
-		return method
+		return plainMethod(method)
 	}
-	c.PlainToString, c.PlainOffsetGet = plain(c.ToString, c.Casts), plain(c.OffsetGet, c.Handlers.ReadDim != nil)
+	h := c.Handlers
+	c.PlainToString, c.PlainOffsetGet = plain(c.ToString, c.Casts), plain(c.OffsetGet, h.ReadDim != nil)
+	c.PlainOffsetSet, c.PlainOffsetExists = plain(c.OffsetSet, h.WriteDim != nil), plain(c.OffsetExists, h.HasDim != nil)
 	c.PlainClone = c.Clone == nil && c.Handlers == &plainHandlers && c.Kind == bytecode.KindClass
 	for p := range c.Properties() {
 		c.HasHooks = c.HasHooks || p.Hooked()
@@ -293,4 +295,12 @@ func scopeName(scope *Class) string {
 		return "global scope"
 	}
 	return "scope " + scope.DisplayName()
+}
+
+// plainMethod gives method, which may be nil, if compiled code can call it with values and no more ado.
+func plainMethod(method *Func) *Func {
+	if method == nil || method.Special || method.ByRef != 0 || method.Is(bytecode.ReturnsRef|bytecode.Static) {
+		return nil
+	}
+	return method
 }

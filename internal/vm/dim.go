@@ -213,7 +213,7 @@ func (vm *VM) elementSlot(f *Frame, in *instr, a *Array, mode bytecode.Mode) *Va
 		}
 		return slot
 	}
-	key := f.peek(in.B)
+	key := f.Peek(in.B)
 	if key.IsString() {
 		key = key.Str().Key()
 	} else if !key.IsInt() && !vm.holding(a, func() { key, _ = vm.arrayKey(vm.read(f, in.B), keyMode(in), false) }) {
@@ -246,7 +246,7 @@ func (vm *VM) container(f *Frame, in *instr, mode bytecode.Mode) *Value {
 		vm.warnUndefined(f, in.A)
 	}
 	if !in.A.InFrame() {
-		v := f.peek(in.A)
+		v := f.Peek(in.A)
 		return &v
 	}
 	return f.place(in.A)
@@ -282,7 +282,7 @@ func (vm *VM) plainElement(f *Frame, in *instr, write bool) *Value {
 	if in.A.InFrame() {
 		container = f.place(in.A).Deref()
 	} else {
-		container = f.peek(in.A)
+		container = f.Peek(in.A)
 	}
 	if !container.IsObject() {
 		return nil
@@ -290,7 +290,7 @@ func (vm *VM) plainElement(f *Frame, in *instr, write bool) *Value {
 	if in.B.InFrame() {
 		offset = f.at(in.B).Deref()
 	} else {
-		offset = f.peek(in.B)
+		offset = f.Peek(in.B)
 	}
 	return vm.Element(container.Obj(), offset, write)
 }
@@ -304,7 +304,7 @@ func (vm *VM) dropElementOperands(f *Frame, in *instr) {
 }
 
 func opAssignDim(vm *VM, f *Frame, in *instr) Status {
-	if v := f.peek(in.C); v.Is(value.TagAny) && in.Dst == 0 {
+	if v := f.Peek(in.C); v.Is(value.TagAny) && in.Dst == 0 {
 		if slot := vm.plainElement(f, in, true); slot != nil {
 			vm.Store(slot, v.Retain())
 			if in.C.Kind() == bytecode.Temp {
@@ -407,7 +407,7 @@ func opDimPlace(vm *VM, f *Frame, in *instr) Status {
 		result = vm.readDim(target, vm.read(f, in.B), mode)
 	case target.IsObject():
 		result = vm.onObjectDim(f, in, target.Obj(), func(offset Value) Value { return vm.objectDimPlace(target.Obj(), offset, mode) })
-	case target.IsString() && mode == bytecode.ForUnset && in.B != 0 && !f.peek(in.B).Is(value.TagNull|value.TagBool|value.TagNumber):
+	case target.IsString() && mode == bytecode.ForUnset && in.B != 0 && !f.Peek(in.B).Is(value.TagNull|value.TagBool|value.TagNumber):
 		vm.refuseByteUnset(vm.read(f, in.B), byteUses[in.Ext])
 	case target.IsString():
 		vm.refuseByte(f, in, byteUses[in.Ext])

@@ -35,7 +35,7 @@ type Engine struct {
 	memberIDs map[memberKey]uint32
 	funcs     []*Func
 	data      dataArena
-	entries   [2]uintptr // machine entry of interpreted functions and of builtins
+	entries   [3]uintptr // machine entry of interpreted functions, builtins and trampolines
 
 	builtins builtinCache
 	units    unitCache

@@ -53,6 +53,9 @@ func (vm *VM) interpret(base *Frame, pc int32) Value {
 			pc = f.PC
 		case Calls:
 			callee := f.Callee(in.A.Index())
+			if callee.Func().IsTrampoline() {
+				vm.Redirect(callee)
+			}
 			if fn := callee.Func(); fn.Builtin == nil && vm.fits(callee, fn.FrameBytes) && !vm.warm(fn) {
 				vm.Enter(callee)
 				f, pc = callee, 0
@@ -120,7 +123,7 @@ func (vm *VM) finishCall(f *Frame, in *instr, result Value) Status {
 
 // read lends an operand's value, without any reference.
 func (vm *VM) read(f *Frame, o bytecode.Operand) Value {
-	v := f.peek(o)
+	v := f.Peek(o)
 	if v.IsUndef() {
 		vm.warnUndefined(f, o)
 		return value.Null
@@ -134,8 +137,8 @@ func (vm *VM) warnUndefined(f *Frame, o bytecode.Operand) {
 	}
 }
 
-// peek is read without the warning; it gives Undef for None too.
-func (f *Frame) peek(o bytecode.Operand) Value {
+// Peek is read without the warning; it gives Undef for None too.
+func (f *Frame) Peek(o bytecode.Operand) Value {
 	switch o.Kind() {
 	case bytecode.None:
 		return value.Undef
@@ -157,7 +160,7 @@ func (vm *VM) take(f *Frame, o bytecode.Operand) Value {
 
 // takeIn is take, but silent about an undefined variable if quiet.
 func (vm *VM) takeIn(f *Frame, o bytecode.Operand, quiet bool) Value {
-	if quiet && f.peek(o).IsUndef() {
+	if quiet && f.Peek(o).IsUndef() {
 		return value.Null
 	}
 	return vm.take(f, o)

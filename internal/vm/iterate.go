@@ -24,6 +24,9 @@ type Stepper interface {
 	Step(vm *VM, first, wantKey bool) (key, v Value)
 }
 
+// EntryIterator is an Iterator that the handler NextEntry of an object, which it holds, can move.
+type EntryIterator interface{ Entries() *Object }
+
 // IsIterable reports whether v is an array or a Traversable.
 func (vm *VM) IsIterable(v Value) bool {
 	return v.IsArray() || v.IsObject() && ClassOf(v.Obj()).Extends(vm.known(&vm.Engine.builtins.traversable, "Traversable"))
@@ -135,8 +138,9 @@ func (vm *VM) Each(iterable Value, wantKeys bool, visit func(key, v Value) error
 
 // The two temporaries of a foreach hold the subject and, by its kind:
 //   - an array by value: the next position, an int;
-//   - a Traversable: a hidden object, which takes an id as in PHP. Its slot says
-//     whether the loop has started. Its state is an Iterator, except for a generator;
+//   - a Traversable: a hidden object, which takes an id as in PHP. Its slots say whether
+//     the loop has started, and point to the object of an EntryIterator. Its state is an
+//     Iterator, except for a generator;
 //   - an array by reference, or a plain object: a hidden resource with a walk.
 
 // walk is a position in an array or an object that may change meanwhile.
@@ -146,7 +150,11 @@ type walk struct {
 }
 
 func (w *walk) Type() string { return "foreach" }
-func (w *walk) Close(vm *VM) { vm.CloseCursor(w.cursor) }
+
+func (w *walk) Close(vm *VM) {
+	vm.CloseCursor(w.cursor)
+	vm.spareWalk = w
+}
 
 // next gives the position of the next element of a, or -1.
 func (w *walk) next(a *Array) int {
@@ -186,7 +194,12 @@ func opIterInit(vm *VM, f *Frame, in *instr) Status {
 }
 
 func (vm *VM) newWalk(a *Array) Value {
-	return vm.AllocResource(0, &walk{cursor: vm.NewCursor(a, 0)}).Value()
+	w := vm.spareWalk
+	if vm.spareWalk = nil; w == nil {
+		w = new(walk)
+	}
+	*w = walk{cursor: vm.NewCursor(a, 0)}
+	return vm.AllocResource(0, w).Value()
 }
 
 func (vm *VM) objectIteration(subject *Value, byRef bool) Value {
@@ -210,8 +223,11 @@ func (vm *VM) objectIteration(subject *Value, byRef bool) Value {
 	if err != nil {
 		return value.Undef
 	}
-	wrapper := vm.AllocObject(value.Address(&iterationClass), 0, 1)
-	*wrapper.Slot(0) = value.False
+	wrapper := vm.AllocObject(value.Address(&iterationClass), 0, 2)
+	*wrapper.Slot(0), *wrapper.Slot(1) = value.False, value.Null
+	if it, ok := it.(EntryIterator); ok && !byRef {
+		*wrapper.Slot(1) = value.Pointer(it.Entries())
+	}
 	err = it.Rewind(vm)
 	if g, ok := it.(generatorIterator); ok {
 		vm.Store(subject, g.o.Value())
@@ -231,7 +247,16 @@ func opIterNext(vm *VM, f *Frame, in *instr) Status {
 	subject, state := f.at(in.A), f.Slot(in.A.Index()+1)
 	byRef, wantKey := in.Mode == bytecode.ByRef, in.Ext == 1
 	var key, v Value
+	var entries *Array
+	var pos int
+	if !byRef && !state.IsInt() {
+		entries, pos = vm.NextEntry(*subject, *state)
+	}
 	switch {
+	case entries != nil:
+		if pos >= 0 {
+			key, v = entries.KeyAt(pos).Retain(), entries.SlotAt(pos).Retain()
+		}
 	case state.IsInt():
 		a := subject.Arr()
 		if pos := a.Seek(int(state.Int())); pos < a.End() {
@@ -269,6 +294,35 @@ func opIterNext(vm *VM, f *Frame, in *instr) Status {
 		v = vm.Unwrap(v)
 	}
 	return f.set(in, v)
+}
+
+// NextEntry moves a foreach by value over an object on, if its elements are just those of an
+// array. It gives that and a position, or -1. Otherwise it does nothing and gives nil. No PHP code runs.
+func (vm *VM) NextEntry(subject, state Value) (*Array, int) {
+	if state.IsObject() {
+		o := OrNil[Object](*state.Obj().Slot(1), value.TagPointer)
+		if o == nil {
+			return nil, 0
+		}
+		a, pos := ClassOf(o).Handlers.NextEntry(vm, o, state.Obj().Slot(0).IsFalse())
+		if a != nil {
+			*state.Obj().Slot(0) = value.True
+		}
+		return a, pos
+	}
+	if state.IsInt() || !subject.IsObject() || len(ClassOf(subject.Obj()).props.entries) > 0 || subject.Obj().Dynamic() == nil {
+		return nil, 0
+	}
+	a, w := vm.WritableDynamic(subject.Obj()), vm.Lookup(state.Res().State).(*walk)
+	pos := a.Seek(w.cursor.In(a))
+	switch {
+	case pos >= a.End():
+		return a, -1
+	case strings.HasPrefix(a.KeyAt(pos).View(), "\x00"):
+		return nil, 0
+	}
+	w.cursor.Set(a, pos+1)
+	return a, pos
 }
 
 // NextByRef moves a foreach by reference on in the array that subject holds. It makes

@@ -318,7 +318,7 @@ func (vm *VM) cloneProxy(o *Object, changes func(*Object)) (*Object, error) {
 
 // defers reports whether an access must initialize its object and go to the real
 // instance. It must not if magic, which may be nil, serves it.
-func (vm *VM) defers(a *propAccess, magic *Func, kind magicKind) bool {
+func (vm *VM) defers(a *propAccess, magic *Func, kind MagicKind) bool {
 	s := vm.lazyOf(a.o)
 	switch {
 	case s == nil || a.illegal():

@@ -42,6 +42,19 @@ func (fn *Func) describeMember(in *bytecode.Instr, class *Class, name string) (M
 	return fn.plainProperty(in, class, name)
 }
 
+// DetourOf gives the static method, or the trampoline to __call, that fn reaches by a name on an object of a class, or nil.
+func (fn *Func) DetourOf(class *Class, name string) *Func {
+	switch method := class.methodFor(name, fn.Scope); {
+	case method == nil || !method.VisibleFrom(fn.Scope):
+		if class.Call != nil {
+			return class.callTrampoline
+		}
+	case method.Is(bytecode.Static) && method.Builtin == nil && !method.Special:
+		return method
+	}
+	return nil
+}
+
 // ResolveMember gives the Member for an instruction with a constant name, or nil.
 func (fn *Func) ResolveMember(in *bytecode.Instr, class *Class) *Member {
 	m := fn.member(in, class)
@@ -81,6 +94,9 @@ func (fn *Func) ResolveNamed(in *bytecode.Instr, class *Class, id uint32, name *
 		}
 		p, _ := class.propertyFor(name.View(), fn.Scope)
 		found = Member{Class: class, Lacks: p == nil && class.Isset == nil && class.Get == nil && class.Handlers == &plainHandlers}
+		if in.Op == bytecode.InitMethod {
+			found.Detour = fn.DetourOf(class, name.View())
+		}
 	}
 	found.ID, found.Name = id, fn.engine.Literals.Intern(name.View())
 	key := namedMember{id, found.Name.View()}

@@ -41,6 +41,9 @@ type Handlers struct {
 	// value. It gives nil in any other case, and runs no PHP code. Offset may be Undef.
 	Element func(vm *VM, o *Object, offset Value, write bool) *Value
 
+	// NextEntry is VM.NextEntry for the object of an EntryIterator.
+	NextEntry func(vm *VM, o *Object, first bool) (*Array, int)
+
 	// To let an element or property be changed in place, Read returns a
 	// reference or a value.Pointer when the mode is one for places.
 	ReadDim   func(vm *VM, o *Object, offset Value, mode bytecode.Mode) (Value, bool)

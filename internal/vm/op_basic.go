@@ -49,7 +49,7 @@ func opFree(vm *VM, f *Frame, in *instr) Status {
 // takePair takes two operands. The first is read after a warning about the
 // second, as in PHP, where a handler may have changed it.
 func (vm *VM) takePair(f *Frame, x, y bytecode.Operand) (a, b Value) {
-	if f.peek(x).IsUndef() {
+	if f.Peek(x).IsUndef() {
 		a = vm.take(f, x)
 		return a, vm.take(f, y)
 	}
@@ -154,7 +154,7 @@ func opJumpDefined(_ *VM, f *Frame, in *instr) Status { return jumpIf(!f.at(in.A
 func opJumpNoAssert(vm *VM, _ *Frame, _ *instr) Status { return jumpIf(vm.assertions != 1) }
 
 func opSwitch(vm *VM, f *Frame, in *instr) Status {
-	v := f.peek(in.A)
+	v := f.Peek(in.A)
 	if in.Mode == bytecode.Strict {
 		v = vm.read(f, in.A)
 	}
@@ -183,7 +183,7 @@ func opMakeArray(vm *VM, f *Frame, in *instr) Status {
 	for _, o := range f.Func().Decl.Lists[in.Ext] {
 		values = append(values, vm.take(f, o))
 	}
-	return f.set(in, vm.Fill(f.peek(in.A).Arr(), values).Value())
+	return f.set(in, vm.Fill(f.Peek(in.A).Arr(), values).Value())
 }
 
 func opNewArray(vm *VM, f *Frame, in *instr) Status {

@@ -174,7 +174,7 @@ func opRestrict(vm *VM, f *Frame, in *instr) Status {
 		}
 		return Next
 	}
-	switch v := f.peek(in.A); {
+	switch v := f.Peek(in.A); {
 	case op == bytecode.ArraySpread && !v.IsArray():
 		return vm.fail("Only arrays can be unpacked in constant expression")
 	case op == bytecode.FetchDim && v.IsObject():

@@ -56,7 +56,7 @@ func (vm *VM) plainSlot(f *Frame, in *instr, o *Object) (*Value, *Member) {
 	}
 	m := fn.member(in, class)
 	if m == nil {
-		if p, _ := vm.lookUpProperty(class, f.peek(in.B).Str(), fn.Scope); p != nil && (!p.Hooked() || fn.Hooked != nil) {
+		if p, _ := vm.lookUpProperty(class, f.Peek(in.B).Str(), fn.Scope); p != nil && (!p.Hooked() || fn.Hooked != nil) {
 			m = fn.ResolveMember(in, class)
 		}
 	}
@@ -91,7 +91,7 @@ func (vm *VM) onProperty(f *Frame, in *instr, target Value, access func(*Object,
 // it is also read.
 func (vm *VM) objectOperand(f *Frame, in *instr, reads bool) Value {
 	if !in.A.InFrame() {
-		return f.peek(in.A)
+		return f.Peek(in.A)
 	}
 	if reads && in.A.Kind() == bytecode.Local {
 		return vm.read(f, in.A)
@@ -107,8 +107,8 @@ func (vm *VM) notAnObject(verb string, target Value) func(*String) Value {
 }
 
 func opFetchProp(vm *VM, f *Frame, in *instr) Status {
-	if target := f.peek(in.A); target.IsObject() && ClassOf(target.Obj()).Handlers.ReadProp != nil && in.B.Kind() == bytecode.Const {
-		if name := f.peek(in.B); name.IsString() { // a DOM node, say, none of whose properties is plain
+	if target := f.Peek(in.A); target.IsObject() && ClassOf(target.Obj()).Handlers.ReadProp != nil && in.B.Kind() == bytecode.Const {
+		if name := f.Peek(in.B); name.IsString() { // a DOM node, say, none of whose properties is plain
 			target = vm.take(f, in.A)
 			v := vm.ReadProperty(target.Obj(), name.Str(), f.Func().Scope, in.Mode)
 			vm.Release(target)
@@ -157,7 +157,7 @@ func opIssetProp(vm *VM, f *Frame, in *instr) Status {
 }
 
 func opAssignProp(vm *VM, f *Frame, in *instr) Status {
-	if slot := dynamicSlot(f, in, true); slot != nil && !f.peek(in.C).IsUndef() {
+	if slot := dynamicSlot(f, in, true); slot != nil && !f.Peek(in.C).IsUndef() {
 		stored, old := vm.assign(slot, vm.take(f, in.C), false)
 		return vm.finishWrite(f, in, stored, old, false)
 	}
@@ -188,7 +188,7 @@ func (vm *VM) finishPropWrite(f *Frame, in *instr, target, result Value) Status 
 }
 
 func opUpdateProp(vm *VM, f *Frame, in *instr) Status {
-	if slot := dynamicSlot(f, in, true); slot != nil && slot.IsInt() && (in.C == 0 || f.peek(in.C).IsInt()) && quietUpdate(bytecode.Op(in.Ext), *slot, f.peek(in.C)) {
+	if slot := dynamicSlot(f, in, true); slot != nil && slot.IsInt() && (in.C == 0 || f.Peek(in.C).IsInt()) && quietUpdate(bytecode.Op(in.Ext), *slot, f.Peek(in.C)) {
 		return vm.finishPropWrite(f, in, value.Null, vm.update(slot, nil, bytecode.Op(in.Ext), vm.takeOptional(f, in.C), false))
 	}
 	target, op, verb := vm.objectOperand(f, in, true).Retain(), bytecode.Op(in.Ext), "assign"

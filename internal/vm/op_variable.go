@@ -117,7 +117,7 @@ func opAssignRef(vm *VM, f *Frame, in *instr) Status {
 	return vm.finishWrite(f, in, v.Deref(), value.Undef, false)
 }
 
-func opIsset(vm *VM, f *Frame, in *instr) Status { return f.set(in, vm.issetResult(in, f.peek(in.A))) }
+func opIsset(vm *VM, f *Frame, in *instr) Status { return f.set(in, vm.issetResult(in, f.Peek(in.A))) }
 
 // issetResult answers isset() or empty() for a value that may be Undef.
 func (vm *VM) issetResult(in *instr, v Value) Value {
@@ -238,7 +238,7 @@ func opGlobals(vm *VM, f *Frame, in *instr) Status {
 }
 
 func opBindGlobal(vm *VM, f *Frame, in *instr) Status {
-	name := f.peek(in.B).Str()
+	name := f.Peek(in.B).Str()
 	r := vm.MakeRef(vm.VariableSlot(vm.symbolsFor(f, true, name), name))
 	vm.Store(f.at(in.A), r.Value().Retain())
 	return Next

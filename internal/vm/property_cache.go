@@ -49,7 +49,7 @@ func (fn *Func) reachesBacking(in *instr) bool {
 // dynamicSlot finds the property A->B if A is a plain object with no declared
 // ones, B is constant, and the property exists. To write, the table must be unshared.
 func dynamicSlot(f *Frame, in *instr, write bool) *Value {
-	target, name := f.peek(in.A), f.peek(in.B)
+	target, name := f.Peek(in.A), f.Peek(in.B)
 	if !target.IsObject() || in.B.Kind() != bytecode.Const || !name.IsString() {
 		return nil
 	}

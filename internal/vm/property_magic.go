@@ -1,18 +1,17 @@
 package vm
 
 import (
-	"slices"
-
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/value"
 )
 
 // __get, __set, __isset and __unset.
 
-type magicKind uint8
+// MagicKind tells the four methods apart.
+type MagicKind uint8
 
 const (
-	inGet magicKind = iota
+	inGet MagicKind = iota
 	inSet
 	inIsset
 	inUnset
@@ -23,7 +22,9 @@ const (
 type magicGuard struct {
 	o    *Object
 	name *String
-	kind magicKind
+	kind MagicKind
+	key  guardKey // if it is counted
+	deep bool
 }
 
 // magicGuards lists the running magic methods. Those beyond the first few are also
@@ -41,12 +42,17 @@ type guardKey struct {
 	hash uint32
 }
 
-func (vm *VM) guarded(a *propAccess, kind magicKind) bool {
+func (vm *VM) guarded(a *propAccess, kind MagicKind) bool {
 	list := vm.guards.list
 	if deep := vm.guards.deep; len(deep) == 0 || deep[guardKey{vm.RealInstance(a.o), a.name.Hash()}]+deep[guardKey{nil, a.name.Hash()}] == 0 {
 		list = list[:min(len(list), shallowGuards)]
 	}
-	return vm.guardIndex(list, a, kind) >= 0
+	for i := range list {
+		if g := &list[i]; g.kind == kind && g.name.Equal(a.name) && (g.o == a.o || vm.RealInstance(g.o) == vm.RealInstance(a.o)) {
+			return true
+		}
+	}
+	return false
 }
 
 func (g *magicGuards) count(key guardKey, change int) {
@@ -58,18 +64,9 @@ func (g *magicGuards) count(key guardKey, change int) {
 	}
 }
 
-func (vm *VM) guardIndex(list []magicGuard, a *propAccess, kind magicKind) int {
-	for i, g := range slices.Backward(list) {
-		if g.kind == kind && g.name.Equal(a.name) && (g.o == a.o || vm.RealInstance(g.o) == vm.RealInstance(a.o)) {
-			return i
-		}
-	}
-	return -1
-}
-
 // magicApplies reports whether method may stand in for the property. It does
 // not for a typed property that was never set.
-func (vm *VM) magicApplies(a *propAccess, method *Func, kind magicKind) bool {
+func (vm *VM) magicApplies(a *propAccess, method *Func, kind MagicKind) bool {
 	if method == nil || vm.guarded(a, kind) {
 		return false
 	}
@@ -77,27 +74,74 @@ func (vm *VM) magicApplies(a *propAccess, method *Func, kind magicKind) bool {
 	return slot == nil || slot.Tag() != value.TagUninit
 }
 
-func (vm *VM) callMagic(a *propAccess, method *Func, kind magicKind, args ...Value) Value {
-	guards, key := &vm.guards, guardKey{}
-	guards.list = append(guards.list, magicGuard{a.o.Retain(), a.name.Retain(), kind})
-	deep := len(guards.list) > shallowGuards
-	if deep {
-		if key.hash = a.name.Hash(); a.o.Flags&value.ObjectLazy == 0 {
-			key.o = a.o
+// EnterMagic notes that a magic method starts. The caller holds o and name until LeaveMagic.
+func (vm *VM) EnterMagic(o *Object, name *String, kind MagicKind) {
+	guards := &vm.guards
+	guards.list = append(guards.list, magicGuard{o: o, name: name, kind: kind})
+	if len(guards.list) > shallowGuards {
+		g := &guards.list[len(guards.list)-1]
+		if g.deep, g.key.hash = true, name.Hash(); o.Flags&value.ObjectLazy == 0 {
+			g.key.o = o
 		}
-		guards.count(key, 1)
+		guards.count(g.key, 1)
 	}
+}
+
+// LeaveMagic undoes EnterMagic.
+func (vm *VM) LeaveMagic(o *Object, name *String, kind MagicKind) {
+	guards := &vm.guards
+	for i := len(guards.list) - 1; i >= 0; i-- { // it is the last, unless a fiber has switched
+		if g := &guards.list[i]; g.o == o && g.name == name && g.kind == kind {
+			if g.deep {
+				guards.count(g.key, -1)
+			}
+			for ; i+1 < len(guards.list); i++ {
+				guards.list[i] = guards.list[i+1]
+			}
+			guards.list = guards.list[:i]
+			return
+		}
+	}
+}
+
+func (vm *VM) callMagic(a *propAccess, method *Func, kind MagicKind, args ...Value) Value {
+	vm.EnterMagic(a.o.Retain(), a.name.Retain(), kind)
 	result, _ := vm.CallRef(&Callable{Func: method, This: a.o}, nil, args...)
-	i, last := vm.guardIndex(guards.list, a, kind), len(guards.list)-1
-	if i != last { // a fiber has switched
-		copy(guards.list[i:], guards.list[i+1:])
-	}
-	if guards.list = guards.list[:last]; deep {
-		guards.count(key, -1)
-	}
+	vm.LeaveMagic(a.o, a.name, kind)
 	vm.ReleaseString(a.name)
 	vm.Release(a.o.Value())
 	return result
+}
+
+// MagicFor gives the kind of access that FetchProp, AssignProp or IssetProp makes.
+func MagicFor(op bytecode.Op) MagicKind {
+	switch op {
+	case bytecode.AssignProp:
+		return inSet
+	case bytecode.IssetProp:
+		return inIsset
+	}
+	return inGet
+}
+
+// StandIn gives the hook or the magic method whose plain call is all that an access from fn comes down to, or nil.
+func (vm *VM) StandIn(fn *Func, o *Object, name *String, kind MagicKind) *Func {
+	class := ClassOf(o)
+	if h := class.Handlers; h.ReadProp != nil || h.WriteProp != nil || h.HasProp != nil {
+		return nil
+	}
+	switch p, _ := vm.lookUpProperty(class, name, fn.Scope); {
+	case p == nil:
+		if table := o.Dynamic(); (table == nil || table.FindString(name) == nil) && (len(vm.guards.list) == 0 || !vm.guarded(&propAccess{o: o, name: name}, kind)) {
+			return plainMethod([...]*Func{inGet: class.Get, inSet: class.Set, inIsset: class.Isset}[kind])
+		}
+	case fn.Hooked != nil && fn.Hooked.Prototype == p.Prototype:
+	case kind == inGet:
+		return plainMethod(p.Get)
+	case kind == inSet && p.WritableFrom(fn.Scope):
+		return plainMethod(p.Set)
+	}
+	return nil
 }
 
 func (vm *VM) magicGet(a *propAccess, mode bytecode.Mode) Value {

@@ -120,6 +120,7 @@ type Member struct {
 
 	Name   *String // only where the instruction computes it
 	Method *Func
+	Detour *Func // see DetourOf; only with Name
 	Prop   *Property
 	Const  *ClassConst
 }

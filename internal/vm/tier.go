@@ -74,19 +74,22 @@ func (vm *VM) AllFrames() iter.Seq[*Frame] {
 
 // SetEntries gives every function that has no machine code an entry all the
 // same, so that compiled calls need no test.
-func (e *Engine) SetEntries(interpreted, builtin uintptr) {
+func (e *Engine) SetEntries(interpreted, builtin, trampoline uintptr) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.entries = [2]uintptr{interpreted, builtin}
+	e.entries = [3]uintptr{interpreted, builtin, trampoline}
 	for _, fn := range e.funcs {
 		e.setEntry(fn)
 	}
 }
 
 func (e *Engine) setEntry(fn *Func) {
-	if fn.Builtin != nil {
+	switch {
+	case fn.IsTrampoline():
+		fn.Entry.Store(e.entries[2])
+	case fn.Builtin != nil:
 		fn.Entry.Store(e.entries[1])
-	} else {
+	default:
 		fn.Entry.Store(e.entries[0])
 	}
 }
@@ -218,28 +221,31 @@ const (
 	OffFuncEntry      = int32(unsafe.Offsetof(Func{}.Entry))
 	OffFuncResume     = int32(unsafe.Offsetof(Func{}.Resume))
 	OffFuncFlags      = int32(unsafe.Offsetof(Func{}.Flags))
+	OffFuncHooked     = int32(unsafe.Offsetof(Func{}.Hooked))
 	OffFuncSpecial    = int32(unsafe.Offsetof(Func{}.Special))
 	OffFuncFrameBytes = int32(unsafe.Offsetof(Func{}.FrameBytes))
 	OffFuncNumLocals  = int32(unsafe.Offsetof(Func{}.NumLocals))
 	OffFuncByRef      = int32(unsafe.Offsetof(Func{}.ByRef))
 
-	OffClassAncestors       = int32(unsafe.Offsetof(Class{}.ancestors))
-	OffClassAncestorMask    = int32(unsafe.Offsetof(Class{}.ancestorMask))
-	OffClassHash            = int32(unsafe.Offsetof(Class{}.hash))
-	OffClassCasts           = int32(unsafe.Offsetof(Class{}.Casts))
-	OffClassInvoke          = int32(unsafe.Offsetof(Class{}.Invoke))
-	OffClassName            = int32(unsafe.Offsetof(Class{}.Name))
-	OffClassPlainDestructor = int32(unsafe.Offsetof(Class{}.PlainDestructor))
-	OffClassPlainToString   = int32(unsafe.Offsetof(Class{}.PlainToString))
-	OffClassPlainOffsetGet  = int32(unsafe.Offsetof(Class{}.PlainOffsetGet))
-	OffClassPlainClone      = int32(unsafe.Offsetof(Class{}.PlainClone))
-	OffClassKind            = int32(unsafe.Offsetof(Class{}.Kind))
-	OffDefinitions          = int32(unsafe.Offsetof(VM{}.definitions))
-	OffClassKey             = int32(unsafe.Offsetof(Class{}.Key))
-	OffNameSlot             = int32(unsafe.Offsetof(Name{}.Slot))
-	OffClassReady           = int32(unsafe.Offsetof(Class{}.Ready))
-	OffClassNumSlots        = int32(unsafe.Offsetof(Class{}.NumSlots))
-	OffClassObjectFlags     = int32(unsafe.Offsetof(Class{}.ObjectFlags))
+	OffClassAncestors         = int32(unsafe.Offsetof(Class{}.ancestors))
+	OffClassAncestorMask      = int32(unsafe.Offsetof(Class{}.ancestorMask))
+	OffClassHash              = int32(unsafe.Offsetof(Class{}.hash))
+	OffClassCasts             = int32(unsafe.Offsetof(Class{}.Casts))
+	OffClassInvoke            = int32(unsafe.Offsetof(Class{}.Invoke))
+	OffClassName              = int32(unsafe.Offsetof(Class{}.Name))
+	OffClassPlainDestructor   = int32(unsafe.Offsetof(Class{}.PlainDestructor))
+	OffClassPlainToString     = int32(unsafe.Offsetof(Class{}.PlainToString))
+	OffClassPlainOffsetSet    = int32(unsafe.Offsetof(Class{}.PlainOffsetSet))
+	OffClassPlainOffsetExists = int32(unsafe.Offsetof(Class{}.PlainOffsetExists))
+	OffClassPlainOffsetGet    = int32(unsafe.Offsetof(Class{}.PlainOffsetGet))
+	OffClassPlainClone        = int32(unsafe.Offsetof(Class{}.PlainClone))
+	OffClassKind              = int32(unsafe.Offsetof(Class{}.Kind))
+	OffDefinitions            = int32(unsafe.Offsetof(VM{}.definitions))
+	OffClassKey               = int32(unsafe.Offsetof(Class{}.Key))
+	OffNameSlot               = int32(unsafe.Offsetof(Name{}.Slot))
+	OffClassReady             = int32(unsafe.Offsetof(Class{}.Ready))
+	OffClassNumSlots          = int32(unsafe.Offsetof(Class{}.NumSlots))
+	OffClassObjectFlags       = int32(unsafe.Offsetof(Class{}.ObjectFlags))
 
 	OffMemberClass  = int32(unsafe.Offsetof(Member{}.Class))
 	OffMemberName   = int32(unsafe.Offsetof(Member{}.Name))
@@ -249,6 +255,7 @@ const (
 	OffMemberTakes  = int32(unsafe.Offsetof(Member{}.AcceptClass))
 	OffMemberOver   = int32(unsafe.Offsetof(Member{}.Overwrite))
 	OffMemberLacks  = int32(unsafe.Offsetof(Member{}.Lacks))
+	OffMemberDetour = int32(unsafe.Offsetof(Member{}.Detour))
 	OffMemberMethod = int32(unsafe.Offsetof(Member{}.Method))
 
 	OffSiteA     = int32(unsafe.Offsetof(Site{}.A))

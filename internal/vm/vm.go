@@ -99,6 +99,7 @@ type VM struct {
 	stateAt     [maxKeys]unsafe.Pointer // the same, without their types
 	freedStates [16]any                 // of objects; see Reusable
 	spareStates int
+	spareWalk   *walk
 	errors      errorState
 	output      Output
 	requests    atomic.Uint32 // Request bits

@@ -21,6 +21,8 @@ type Runtime struct {
 	// Interpreted and Builtin are the entries of functions with no code of their own,
 	// and Pass is that of the constructor that does nothing.
 	Interpreted, Builtin, Pass lir.Operand
+	// Trampoline is the entry of a call that goes to __call or __callStatic.
+	Trampoline lir.Operand
 	// Advance resumes a generator, and Send is the entry of Generator::send.
 	Advance, Send lir.Operand
 	// Spread calls the frame at FP, which has its caller set, with the arguments in an array that it takes.
@@ -45,6 +47,11 @@ var build = sync.OnceFunc(func() {
 	function := func(name string, emit func(e *fast.Emitter)) lir.Operand { return s.Compile(name, lir.Normal, emit) }
 	r.Interpreted = function("interpret", func(e *fast.Emitter) { e.Return(e.CallGo(fast.Go(goInterpret), lir.Ctx, lir.FP).Pair()) })
 	r.Builtin = function("builtin", func(e *fast.Emitter) { e.Return(e.CallGo(fast.Go(goBuiltin), lir.Ctx, lir.FP).Pair()) })
+	r.Trampoline = function("trampoline", func(e *fast.Emitter) {
+		fn := e.CallGo(fast.Go((*vm.VM).Redirect), lir.Ctx, lir.FP).Int()
+		e.If(lir.Ne, lir.Mem(fn, vm.OffFuncSpecial).U8(), zero, func() { e.TailJump(r.Builtin) })
+		e.TailJump(e.Load(lir.Mem(fn, vm.OffFuncEntry)))
+	})
 	r.Pass = function("pass", func(e *fast.Emitter) {
 		e.If(lir.Ne, frameField(vm.OffFrameNumArgs).U32(), zero, func() { e.TailJump(r.Builtin) })
 		e.Return(zero, lir.Imm(value.TagNull))
@@ -152,7 +159,7 @@ func goStep(m *vm.VM, f *vm.Frame, pc int32) uintptr {
 	in, site := &fn.Code[pc], fn.Site(pc)
 	unit := UnitOf(fn)
 	if unit.profiled {
-		profile.Before(f, in, site)
+		profile.Before(m, f, in, site)
 	}
 	status := m.Step(f, in)
 	switch status {

@@ -107,9 +107,14 @@ func goNewRef(m *vm.VM, f uintptr, v value.Value) *value.Ref {
 }
 
 // CallAllocating calls a method of the VM that allocates, and runs no PHP code.
-func (e *Emitter) CallAllocating(method lir.Operand, args ...lir.Operand) lir.Operand {
-	e.Move(Field(vm.OffMachineFrame), lir.FP)
-	result := e.CallGo(method, append([]lir.Operand{lir.Ctx}, args...)...).Int()
-	e.Move(Field(vm.OffMachineFrame), zero)
+func (e *Emitter) CallAllocating(method lir.Operand, args ...lir.Operand) (result lir.Operand) {
+	e.Allocating(func() { result = e.CallGo(method, append([]lir.Operand{lir.Ctx}, args...)...).Int() })
 	return result
+}
+
+// Allocating surrounds such a call.
+func (e *Emitter) Allocating(call func()) {
+	e.Move(Field(vm.OffMachineFrame), lir.FP)
+	call()
+	e.Move(Field(vm.OffMachineFrame), zero)
 }

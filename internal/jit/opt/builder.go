@@ -299,8 +299,10 @@ func (b *builder) specialize() bool {
 		return b.branch()
 	case bytecode.Switch:
 		return b.switchOn()
-	case bytecode.Assign, bytecode.Update, bytecode.AssignStatic, bytecode.UpdateStatic, bytecode.AssignProp, bytecode.UpdateProp:
+	case bytecode.Assign, bytecode.Update, bytecode.AssignStatic, bytecode.UpdateStatic, bytecode.UpdateProp:
 		return b.assign()
+	case bytecode.AssignProp:
+		return b.accessProperty(b.assign)
 	case bytecode.Isset, bytecode.Unset, bytecode.Take, bytecode.Put, bytecode.Rethrow:
 		return b.variable()
 	case bytecode.BindGlobal, bytecode.BindStatic, bytecode.BindCaptures:
@@ -331,7 +333,9 @@ func (b *builder) specialize() bool {
 		return b.iterInit()
 	case bytecode.IterNext:
 		return b.iterNext()
-	case bytecode.FetchProp, bytecode.IssetProp, bytecode.FetchStatic, bytecode.IssetStatic:
+	case bytecode.FetchProp, bytecode.IssetProp:
+		return b.accessProperty(b.readProp)
+	case bytecode.FetchStatic, bytecode.IssetStatic:
 		return b.readProp()
 	case bytecode.PropPlace, bytecode.StaticPlace:
 		return b.propPlace()

@@ -95,6 +95,9 @@ func (b *builder) initMethod() bool {
 	if !ok {
 		return false
 	}
+	if b.saw(profile.Statics|profile.Magic) && (cache == nil || len(cache.Members()) == 0) {
+		return b.initDetour(o)
+	}
 	if cache == nil {
 		return b.initNamedMethod(o)
 	}
@@ -127,6 +130,35 @@ func (b *builder) initNamedMethod(o val) bool {
 	b.guard(b.test(lir.Ne, method, 0))
 	name := b.consume(in.B)
 	b.open(b.index(in.Dst), b.typed(method, profile.Pointer), b.take(in.A, o), slot{}, 0)
+	b.finish(name)
+	return true
+}
+
+// initDetour serves a call through an object that goes to a static method or to __call.
+func (b *builder) initDetour(o val) bool {
+	in, base := b.in, b.index(b.in.Dst)
+	record, ok := b.namedMember(o)
+	if !ok || b.wide() {
+		return false
+	}
+	method, static := b.field(record, vm.OffMemberDetour), lir.TestZero
+	if b.saw(profile.Statics) {
+		static = lir.TestNonZero
+	}
+	b.guard(b.test(lir.Ne, method, 0))
+	b.guard(b.test(static, b.load(method, int(vm.OffFuncFlags), 4, 0), int64(bytecode.Static)))
+	name := b.consume(in.B)
+	if b.saw(profile.Statics) {
+		object := b.consume(in.A)
+		b.open(base, b.typed(method, profile.Pointer), fresh(b.typed(b.plus(b.classOf(o), 1), profile.Pointer)), slot{}, 0)
+		b.finish(name, object)
+		return true
+	}
+	b.storeHeader(base, vm.OffFrameThis, 8, b.owned(b.take(in.A, o)).bits)
+	b.storeHeader(base, vm.OffFrameFunc, 8, method)
+	b.storeHeader(base, vm.OffFrameClosure, 8, b.field(record, vm.OffMemberName))
+	b.storeHeader(base, vm.OffFrameFlags, 4, b.int(int64(vm.OwnsThis|vm.HasName)))
+	b.set(base, inFrameHeader())
 	b.finish(name)
 	return true
 }

@@ -30,7 +30,8 @@ func (b *builder) iterNext() bool {
 	case in.Mode == bytecode.ByRef:
 		return b.nextByRef()
 	case state.typ != profile.Int && typ(b.site.A).May(profile.Any&^profile.Array) || !state.typ.May(profile.Int):
-		return b.nextOfGenerator()
+		arrays := typ(b.site.A).May(profile.Array) && b.split(bytecode.MakeOperand(bytecode.Peek, in.A.Index()+1), profile.Int)
+		return arrays || b.nextOfGenerator() || b.nextOfObject()
 	}
 	pos := b.narrow(state, profile.Int).bits
 	a := b.get(subject)
@@ -80,15 +81,39 @@ func (b *builder) nextByRef() bool {
 		return e.CallGo(fast.Go((*vm.VM).NextByRef), lir.Ctx, a[0], a[1]).Int()
 	}, subject.bits, state.bits)
 	b.fork(b.test(lir.Lt, pos, 0), func() { b.goTo(in.Target) }, func() {
-		a := b.fetch(b.refCell(subject), profile.Array).bits
-		inHash := b.test(lir.Ne, b.hashLen(a), 0)
-		entry := b.entryAt(a, pos, inHash)
-		if in.Ext == 1 {
-			b.set(b.index(in.Dst)+1, b.copyOf(b.keyAt(entry, pos, inHash)))
-		}
-		b.define(b.copyOf(b.fetch(element(entry), profile.Ref)))
+		b.define(b.copyOf(b.fetch(b.arriveAt(b.fetch(b.refCell(subject), profile.Array).bits, pos), profile.Ref)))
 	})
 	return true
+}
+
+// nextOfObject is IterNext for an ArrayIterator or a stdClass. It too has no guard after the move.
+func (b *builder) nextOfObject() bool {
+	in, locate := b.in, b.locator()
+	subject, state := b.get(b.index(in.A)), b.get(b.index(in.A)+1)
+	b.secure(profile.Array|profile.Ref, -1) // a shared table of properties is copied
+	next := b.macroWithExit(hir.Macro{Name: "next entry", Reads: hir.All, Writes: hir.Counts | hir.Headers | hir.Runtime, Allocates: true}, nil,
+		func(e emitter, a operands, _ lir.Label) (array, pos lir.Operand) {
+			locate(e)
+			e.Allocating(func() { array, pos = e.CallGo(fast.Go((*vm.VM).NextEntry), lir.Ctx, a[0], a[1], a[2], a[3]).Pair() })
+			return array, pos
+		}, append(b.words(subject), b.words(state)...)...)
+	a, pos := next, b.add(hir.Value{Op: hir.OpSecond}, next)
+	b.fork(b.test(lir.Ne, a, 0), func() {
+		b.fork(b.test(lir.Lt, pos, 0), func() { b.goTo(in.Target) }, func() {
+			b.define(b.copyOf(b.dereferenced(b.fetch(b.arriveAt(a, pos), profile.Any|profile.Ref))))
+		})
+	}, b.generic)
+	return true
+}
+
+// arriveAt defines the loop's key, if it has one, and gives the element.
+func (b *builder) arriveAt(a, pos *hir.Value) cell {
+	inHash := b.test(lir.Ne, b.hashLen(a), 0)
+	entry := b.entryAt(a, pos, inHash)
+	if b.in.Ext == 1 {
+		b.set(b.index(b.in.Dst)+1, b.copyOf(b.keyAt(entry, pos, inHash)))
+	}
+	return element(entry)
 }
 
 func (b *builder) entryAt(a, pos *hir.Value, inHash hir.Test) *hir.Value {

@@ -13,18 +13,25 @@ import (
 // It is then built for a stdClass, and leaves other objects to its handler.
 func (b *builder) likelyDynamic(o val) bool {
 	cache := b.site.Cache()
-	return cache != nil && len(cache.Members()) == 0 && b.in.A.Kind() != bytecode.This &&
+	return (cache == nil && b.saw(profile.Hashed) && b.readsProp() || cache != nil && len(cache.Members()) == 0) && b.in.A.Kind() != bytecode.This &&
 		(o.class == nil || o.class == b.Engine.StdClassCell().Load())
+}
+
+func (b *builder) readsProp() bool {
+	return b.in.Op == bytecode.FetchProp || b.in.Op == bytecode.IssetProp
 }
 
 // dynamicTable gives the properties of a stdClass, and the instruction's name.
 func (b *builder) dynamicTable(o val) (table *hir.Value, name val, ok bool) {
 	class := b.Engine.StdClassCell().Load()
 	name, ok = b.read(b.in.B, profile.String)
-	if text, _ := constText(name); !ok || text == "" || text[0] == 0 || class == nil {
+	text, known := constText(name)
+	if !ok || known && (text == "" || text[0] == 0) || !known && !b.readsProp() || class == nil {
 		return nil, name, false
 	}
-	b.forgiving = true
+	if b.forgiving = true; !known {
+		b.guard(b.test(lir.Ne, b.byteAt(name.bits, b.int(0)), 0))
+	}
 	table = b.load(b.guardClass(o, class).bits, int(value.OffObjectDynamic), 8, hir.Runtime)
 	return b.choose(b.test(lir.Eq, table, 0), address(b, value.EmptyArray()), table), name, true
 }

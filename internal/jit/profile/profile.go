@@ -79,13 +79,16 @@ func (t Type) String() string {
 type Flag uint16
 
 const (
-	Hashed    Flag = 1 << iota // an int key was not within a list, or foreach met a hash
+	Hashed    Flag = 1 << iota // an int key was not within a list, foreach met a hash, or the object was a stdClass
 	Listed                     // foreach met a list
 	Shared                     // a write had to copy its array or string
 	Refs                       // an element or a property held a reference
 	Destructs                  // a release needed Go, as for a destructor
 	Overflows                  // int arithmetic did not give an int
 	Slow                       // baseline code left it to Go
+	Magic                      // a magic method stood in for the member
+	Hooks                      // a hook did
+	Statics                    // a static method was called through an object
 
 	// The top bits count the failures of guards that no flag explains.
 	failureUnit Flag = 1 << 12
@@ -150,7 +153,7 @@ func writesThroughA(op bytecode.Op) bool {
 }
 
 // Before records the operands of an instruction that Go is about to run.
-func Before(f *vm.Frame, in *bytecode.Instr, s *vm.Site) {
+func Before(m *vm.VM, f *vm.Frame, in *bytecode.Instr, s *vm.Site) {
 	Set(s, Slow)
 	a, b := Operands(in)
 	if a.InFrame() {
@@ -163,6 +166,38 @@ func Before(f *vm.Frame, in *bytecode.Instr, s *vm.Site) {
 	if b.InFrame() {
 		add(&s.B, uint16(Observe(*f.Slot(b.Index()))))
 	}
+	switch in.Op {
+	case bytecode.InitMethod, bytecode.FetchProp, bytecode.IssetProp, bytecode.AssignProp:
+		if !Has(s, Magic|Hooks|Statics|Hashed) {
+			Set(s, detourOf(m, f, in))
+		}
+	}
+}
+
+// detourOf tells what an access to a member comes down to, if no Member describes that.
+func detourOf(m *vm.VM, f *vm.Frame, in *bytecode.Instr) Flag {
+	o, name := f.Peek(in.A), f.Peek(in.B)
+	if !o.IsObject() || !name.IsString() {
+		return 0
+	}
+	var method *vm.Func
+	switch class := vm.ClassOf(o.Obj()); {
+	case in.Op == bytecode.InitMethod:
+		method = f.Func().DetourOf(class, name.View())
+	case class == m.Engine.StdClassCell().Load():
+		return Hashed
+	case in.Op == bytecode.AssignProp || in.Mode == bytecode.Plain:
+		method = m.StandIn(f.Func(), o.Obj(), name.Str(), vm.MagicFor(in.Op))
+	}
+	switch {
+	case method == nil:
+		return 0
+	case method.Hooked != nil:
+		return Hooks
+	case method.Is(bytecode.Static):
+		return Statics
+	}
+	return Magic
 }
 
 // After records the result of an instruction that Go has run.

@@ -85,7 +85,7 @@ func hasCode(fn *vm.Func, pc int32) bool {
 func (r *Recording) step(n *node, f *vm.Frame, in *bytecode.Instr) int32 {
 	r.left--
 	var met vm.Site
-	profile.Before(f, in, &met)
+	profile.Before(r.m, f, in, &met)
 	receiver := receiverClass(f, in)
 	status := r.m.Step(f, in)
 	if status == vm.Next && readsHeap(in.Op) {

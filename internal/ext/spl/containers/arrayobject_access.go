@@ -35,10 +35,11 @@ var wrapperHandlers = vm.Handlers{
 		w := wrapperOf(m, o)
 		w.backing, w.object = value.EmptyArray().Value(), o
 	},
-	Clone:   cloneWrapper,
-	Count:   countWith((*wrapper).count),
-	Compare: compareWrappers,
-	Iterate: iterateWrapper,
+	Clone:     cloneWrapper,
+	Count:     countWith((*wrapper).count),
+	Compare:   compareWrappers,
+	Iterate:   iterateWrapper,
+	NextEntry: nextEntry,
 	Properties: func(m *vm.VM, o *value.Object, purpose vm.Purpose) *value.Array {
 		w := wrapperOf(m, o)
 		if w.flags&ownPropertyList != 0 || purpose != vm.ForArrayCast && purpose != vm.ForExport && purpose != vm.ForJSON {

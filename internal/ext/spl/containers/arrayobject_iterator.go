@@ -95,11 +95,11 @@ func (it wrapperLoop) Trace(visit func(value.Value))         { visit(it.wrapper.
 // valueLoop is a foreach by value.
 type valueLoop struct{ wrapperLoop }
 
+func (it valueLoop) Entries() *value.Object { return it.wrapper.object }
+
 func (it valueLoop) Step(m *vm.VM, first, wantKey bool) (key, v value.Value) {
 	w := it.wrapper
-	if t := w.table(); !first && t.owner == nil && t.array().Len() == t.array().End() {
-		w.pos = min(w.pos+1, max(w.pos, t.array().End()))
-	} else if !first {
+	if !first {
 		_ = w.next(m)
 	}
 	lent, slot := w.here()
@@ -109,6 +109,30 @@ func (it valueLoop) Step(m *vm.VM, first, wantKey bool) (key, v value.Value) {
 		key = lent.Retain()
 	}
 	return key, slot.Deref().Retain()
+}
+
+func nextEntry(m *vm.VM, o *value.Object, first bool) (*value.Array, int) {
+	w := m.Lookup(o.State).(*wrapper)
+	t := w.table()
+	if t.owner != nil {
+		return nil, 0
+	}
+	a := t.root.backing.Arr()
+	switch {
+	case a.Len() == a.End(): // no holes to pass
+		if !first && w.pos < a.End() {
+			w.pos++
+		}
+	case first:
+		w.pos = a.Seek(w.pos)
+	default:
+		_ = w.next(m)
+		w.pos = a.Seek(w.pos)
+	}
+	if w.pos >= a.End() {
+		return a, -1
+	}
+	return a, w.pos
 }
 
 // referenceLoop is a foreach by reference.
