@@ -2,6 +2,7 @@ package infer
 
 import (
 	"io"
+	"time"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/jit/profile"
@@ -13,7 +14,11 @@ import (
 type folder struct {
 	engine *vm.Engine
 	m      *vm.VM
+	aging  bool // a timer will close it
 }
+
+// folderLife is how long the VM is kept. Unmapping one interrupts the threads that run scripts.
+const folderLife = time.Second
 
 // A constant lasts as long as its engine, so only small ones are made.
 const (

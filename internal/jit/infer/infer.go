@@ -14,6 +14,7 @@ package infer
 
 import (
 	"sync"
+	"time"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/value"
@@ -103,7 +104,14 @@ func (p *Program) lock() *Program {
 
 func (p *Program) unlock() {
 	p.active, p.caller, p.depth = nil, nil, 0 // a panic may have left them
-	p.folder.close()
+	if f := &p.folder; f.m != nil && !f.aging {
+		f.aging = true
+		time.AfterFunc(folderLife, func() {
+			defer p.lock().unlock()
+			f.close()
+			f.aging = false
+		})
+	}
 	p.mu.Unlock()
 }
 
