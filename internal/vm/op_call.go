@@ -302,10 +302,15 @@ func opJumpByRef(_ *VM, f *Frame, in *instr) Status {
 	if !fn.TakesRef(i) {
 		return Next
 	}
-	if site := f.Func().Site(in.PC); site.R == 0 {
+	f.Func().sawRef(in)
+	return Jumps
+}
+
+// sawRef tells the baseline compiler that an argument has gone by reference.
+func (fn *Func) sawRef(in *instr) {
+	if site := fn.Site(in.PC); site.R == 0 {
 		site.R = uint16(value.TagRef)
 	}
-	return Jumps
 }
 
 func opSend(vm *VM, f *Frame, in *instr) Status {
@@ -313,7 +318,11 @@ func opSend(vm *VM, f *Frame, in *instr) Status {
 	if in.C != 0 {
 		return vm.sendByName(f, in, fn)
 	}
-	return f.set(in, vm.argument(f, in, fn, int(in.Ext)))
+	v := vm.argument(f, in, fn, int(in.Ext))
+	if v.IsRef() {
+		f.Func().sawRef(in)
+	}
+	return f.set(in, v)
 }
 
 // argument consumes the operand of a Send, for argument i of fn.

@@ -105,6 +105,7 @@ type compiler struct {
 
 	labels   []lir.Label // of each instruction, and of the end
 	starts   []bool      // whether it starts a block
+	refs     []bool      // see likelyRefs
 	bodies   map[int32]lir.Label
 	epilogue lir.Label
 	unwind   lir.Label
@@ -124,6 +125,7 @@ func Compile(fn *vm.Func, o Options) (*Unit, error) {
 		Options: o, fn: fn, runtime: Shared(), unit: &Unit{Func: fn, hot: o.Hot},
 	}
 	defer c.Builder.Release()
+	c.refs = likelyRefs(fn)
 	c.findBlocks()
 	c.unit.profiled = !fn.Is(bytecode.TopLevel) || c.unit.Points != nil
 	c.mark(0)

@@ -159,7 +159,12 @@ func (c *compiler) ifByRef(pending bytecode.Operand, l lir.Label) {
 
 func (c *compiler) send() bool {
 	in, test := c.in, c.refTest
-	if in.Ext >= 63 || in.Mode == bytecode.ByRef || in.C != 0 {
+	switch {
+	case in.Ext >= 63 || in.C != 0:
+		return false
+	case sentRef(c.site):
+		return c.sendRef()
+	case in.Mode == bytecode.ByRef:
 		return false
 	}
 	if test == nil || test.Target < in.PC || test.A != in.B || test.Ext != in.Ext {
@@ -235,10 +240,14 @@ func (c *compiler) check(o bytecode.Operand, check *vm.Check) bool {
 
 func (c *compiler) leave() bool {
 	in := c.in
-	if in.Mode == bytecode.ByRef || c.fn.Is(bytecode.Generator|bytecode.TopLevel) {
+	want := profile.Any
+	if in.Mode == bytecode.ByRef {
+		want |= profile.Ref
+	}
+	if c.fn.Is(bytecode.Generator | bytecode.TopLevel) {
 		return false
 	}
-	c.Store(fast.Field(vm.OffResult), c.own(in.A, c.expect(in.A, profile.Any)))
+	c.Store(fast.Field(vm.OffResult), c.own(in.A, c.expect(in.A, want)))
 	c.Move(frameField(vm.OffFramePC).U32(), lir.Imm(in.PC))
 	if c.epilogue == 0 {
 		c.epilogue = c.NewLabel()
@@ -261,7 +270,7 @@ func (c *compiler) emitEpilogue() {
 	c.If(lir.TestNonZero|lir.W32, frameField(vm.OffFrameFlags).U32(), lir.Imm(HeaderHolds), func() { c.CallStub(c.runtime.ReleaseHeader) })
 	unfinished := c.NewLabel()
 	c.Branch(lir.Ne, fast.Pending(), zero, unfinished)
-	result := fast.At(fast.Field(vm.OffResult), profile.Any)
+	result := fast.At(fast.Field(vm.OffResult), profile.Any|profile.Ref)
 	c.Return(result.Bits, result.Tag)
 	c.Cold(func() {
 		c.Bind(unfinished)

@@ -66,14 +66,19 @@ func (c *compiler) operand(o bytecode.Operand) fast.Val {
 
 // expect gives an operand if its type is in want, and leaves the rest to Go.
 func (c *compiler) expect(o bytecode.Operand, want profile.Type) fast.Val {
-	v := c.operand(o)
+	v := c.read(o)
 	if !o.InFrame() {
 		return c.Unless(v, want, c.otherwise())
 	}
-	if !want.Single() {
+	if !want.Single() && !c.likelyRef(o) {
 		v.Tag = c.Load(v.Tag)
 	}
 	v = c.Unless(v, want, c.otherwise())
+	c.recordOperand(o, v)
+	return v
+}
+
+func (c *compiler) recordOperand(o bytecode.Operand, v fast.Val) {
 	switch a, b := profile.Operands(c.in); o {
 	case a:
 		c.record(vm.OffSiteA, v)
@@ -83,7 +88,6 @@ func (c *compiler) expect(o bytecode.Operand, want profile.Type) fast.Val {
 	case b:
 		c.record(vm.OffSiteB, v)
 	}
-	return v
 }
 
 // possible reports whether the operands may have those types at all.
@@ -201,7 +205,9 @@ func (c *compiler) jumpBy(jump *bytecode.Instr, cond lir.Cond, x, y lir.Operand)
 // place gives the slot that the operand A lets the instruction write.
 func (c *compiler) place() lir.Operand {
 	mem := slot(c.in.A.Index())
-	if c.in.A.Kind() == bytecode.Local {
+	if c.likelyRef(c.in.A) {
+		return c.pastRef(mem)
+	} else if c.in.A.Kind() == bytecode.Local {
 		return mem
 	}
 	c.Branch(lir.Ne|lir.W32, fast.TagAt(mem), lir.Imm(value.TagPointer), c.otherwise())

@@ -211,10 +211,10 @@ func (c *compiler) join() bool {
 	}
 	parts := make([]fast.Val, len(operands))
 	for i, o := range operands {
-		if parts[i] = c.operand(o); c.in.Op == bytecode.Concat {
+		if c.in.Op == bytecode.Concat {
 			parts[i] = c.expect(o, text)
 		} else {
-			parts[i] = c.Unless(parts[i], text, c.otherwise())
+			parts[i] = c.Unless(c.operand(o), text, c.otherwise())
 		}
 	}
 	c.locate()

@@ -397,7 +397,7 @@ func (b *builder) call() bool {
 	base := b.index(b.in.A)
 	header := b.slots[base]
 	switch {
-	case typ(b.site.R).May(profile.Ref) || header.lazy && b.saw(profile.Slow):
+	case header.lazy && b.saw(profile.Slow):
 		return false
 	case b.in.B != 0:
 		return !header.lazy && b.callNamed(header.fn)
@@ -511,12 +511,19 @@ func (b *builder) enterCallee(result infer.Fact, args int32, word *hir.Value, en
 func (b *builder) returned(result infer.Fact, call *hir.Value, orphans ...slot) {
 	v := b.withClass(b.pair(call, result.Type|profile.Undef), &result)
 	want := b.guessLoosely(b.site.R, v, profile.Any)
+	if typ(b.site.R).May(profile.Ref) {
+		want = profile.Any | profile.Ref
+	}
 	s := b.startCapture(deopt.Orphan, orphans...)
 	s.add(b, 0, deopt.Result, fresh(v))
 	exit := b.exitHere(deopt.Returned, s.finish(b))
 	b.guardWith(b.is(v, want), exit)
 	if v.typ &= want; v.typ == 0 {
 		v.typ = profile.Null
+	}
+	if v.typ.May(profile.Ref) && b.in.Mode != bytecode.ByRef {
+		b.deliver(fresh(b.owned(b.copyOf(b.dereferenced(v)))), append(orphans, fresh(v))...)
+		return
 	}
 	b.deliver(fresh(b.withRange(v, &result)), orphans...)
 }

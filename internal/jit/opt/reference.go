@@ -37,7 +37,7 @@ func (b *builder) assignRef() bool {
 	in := b.in
 	p, ok := b.rawPlaceA()
 	source := b.get(b.index(in.C))
-	if !ok || in.Dst != 0 || !source.typ.May(profile.Ref) || source.typ != profile.Ref && in.Mode == bytecode.FromCall {
+	if !ok || in.Dst != 0 || !source.typ.May(profile.Ref) || source.typ != profile.Ref && in.Mode == bytecode.FromCall && b.wide() {
 		return false
 	}
 	b.narrow(source, profile.Ref)

@@ -26,9 +26,6 @@ func (b *builder) sendSpread() bool {
 }
 
 func (b *builder) callArray() bool {
-	if typ(b.site.R).May(profile.Ref) {
-		return false
-	}
 	offset := b.index(b.in.A) * value.Size
 	args := b.owned(b.consume(b.in.B))
 	b.enterCallee(b.provedResult(nil), 0, args.bits, func(e emitter, args lir.Operand) lir.Results { return e.Call(baseline.Shared().Spread, offset, args) })
