@@ -55,6 +55,17 @@ class Magic {
     function __set($name, $v) { echo "set $name "; }
     function __call($name, $args) { return count($args); }
 }
+class Bag {
+    private $all = ['x' => 1];
+    public $wrapped = 0 { get => [$this->wrapped]; set { self::act(); $this->wrapped = $value; $value = null; } }
+    function __get($name) { self::act(); return $this->all[$name] ?? $this->$name ?? null; }
+    function __set($name, $v) { self::act(); $this->all[$name] = $v; $v = null; }
+    function __isset($name) { return $this->all[$name] ?? 0; }
+    function __call($name, $args) { self::act(); return array_pop($args); }
+    static function __callStatic($name, $args) { return $args; }
+    static function act() { if (Log::$round > 60) match (Log::$round % 8) { 0 => meddle(), 1 => trace(), 2 => fail(2), 3 => pause(3), default => 0 }; }
+}
+function container($t) { return match ($t % ($t > 50 ? 4 : 2)) { 0 => new ArrayObject([1, 2, 3]), 1 => SplFixedArray::fromArray([1, 2, 3]), 2 => new Box, 3 => new ArrayIterator(holed($t)) }; }
 function show(...$values) { echo serialize($values), "\n"; }
 function frames($trace) { echo json_encode($trace, JSON_PARTIAL_OUTPUT_ON_ERROR), "\n"; return 1; }
 function caught($e) { echo get_class($e), ": {$e->getMessage()} @{$e->getLine()} "; frames($e->getTrace()); }
