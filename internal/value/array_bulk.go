@@ -26,6 +26,17 @@ func uncounted(list []Value) (n int) {
 	return n
 }
 
+// TagsOf gives the union of the values' tags.
+func TagsOf(values []Value) (all Tag) {
+	for ; len(values) >= 4; values = values[4:] {
+		all |= values[0].tag | values[1].tag | values[2].tag | values[3].tag
+	}
+	for _, v := range values {
+		all |= v.tag
+	}
+	return all
+}
+
 // copyUncounted copies the values that uncounted finds, and gives their number.
 func copyUncounted(to, from []Value) (n int) {
 	for ; n+4 <= len(from); n += 4 {

@@ -539,5 +539,17 @@ func (it generatorIterator) Key(vm *VM) (Value, error) {
 	return Generator{it.o}.Peek(vm, GenKey).Retain(), nil
 }
 
+// step is advance, with a short cut for a generator that is not delegating.
+func (it generatorIterator) step(vm *VM, first, wantKey bool) (key, v Value) {
+	g := Generator{it.o}
+	switch {
+	case !first && it.Next(vm) != nil, g.Frame() == nil:
+		return key, v
+	case g.Has(GenStarted) && g.Slot(GenDelegate).IsUndef():
+		return orNull(*g.Slot(GenKey)).Retain(), orNull(*g.Slot(GenValue)).Retain()
+	}
+	return vm.advance(it, true, wantKey)
+}
+
 func (it generatorIterator) Free(vm *VM)             { vm.Release(it.o.Value()) }
 func (it generatorIterator) Trace(visit func(Value)) { visit(it.o.Value()) }

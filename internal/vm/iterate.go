@@ -273,7 +273,7 @@ func opIterNext(vm *VM, f *Frame, in *instr) Status {
 			key, v = vm.advance(it, first, wantKey)
 		default:
 			f.Func().sawGenerator(in, subject.Obj())
-			key, v = vm.advance(generatorIterator{subject.Obj()}, first, wantKey)
+			key, v = generatorIterator{subject.Obj()}.step(vm, first, wantKey)
 		}
 	default:
 		key, v = vm.walkOn(f, subject.Target(), vm.Lookup(state.Res().State).(*walk), byRef)

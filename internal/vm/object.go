@@ -111,9 +111,7 @@ func (vm *VM) Instantiate(c *Class) (*Object, error) {
 		return nil, err
 	}
 	o := vm.AllocObject(value.Address(c), c.ObjectFlags, int(c.NumSlots))
-	for i, v := range vm.defaults(c) {
-		*o.Slot(i) = v.Retain()
-	}
+	value.CopyValues(o.Slots(), vm.defaults(c))
 	if c.Handlers.Create != nil {
 		c.Handlers.Create(vm, o)
 	}
@@ -255,7 +253,7 @@ func (h *host) Dispose(o *Object) {
 	if o.Flags&value.ObjectWeak != 0 {
 		vm.OnWeakFree(vm, o)
 	}
-	if slices.ContainsFunc(o.Slots(), Value.IsRef) { // which reads less than the layout does
+	if value.TagsOf(o.Slots())&value.TagRef != 0 { // which reads less than the layout does
 		for _, p := range c.Layout {
 			if slot := o.Slot(p.Index); slot.IsRef() {
 				vm.UnbindType(*slot, p)

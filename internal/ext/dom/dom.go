@@ -130,6 +130,7 @@ func ownerless(kind xmltree.Kind, name, text string) *node {
 type wrapper struct{ *node }
 
 func (w *wrapper) XMLNode() *node { return w.node }
+func (*wrapper) Reusable()        {}
 func (w *wrapper) Free(*vm.VM)    { w.Object = 0 }
 
 // bind makes o the object of n.

@@ -51,6 +51,8 @@ func (v *view) Clone(*vm.VM) any {
 	return c
 }
 
+func (*view) Reusable() {}
+
 // of throws for an object that was never constructed, and gives a stand-in to go on with.
 func of(m *vm.VM, o *value.Object) *view {
 	v := vm.StateOf[view](m, o)
@@ -71,7 +73,7 @@ func newObject(m *vm.VM, class *vm.Class, v view) value.Value {
 	if err != nil {
 		return value.Null
 	}
-	m.SetState(o, &v)
+	*vm.StateOf[view](m, o) = v
 	return o.Value()
 }
 

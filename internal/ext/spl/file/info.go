@@ -126,7 +126,7 @@ func inspect[T any](m *vm.VM, e *entry, ask func(name string) T) (result T, err 
 	return ask(name), m.Err()
 }
 
-func (e *entry) field(m *vm.VM, field string) (value.Value, error) {
+func (e *entry) field(m *vm.VM, field stream.StatField) (value.Value, error) {
 	return inspect(m, e, func(name string) value.Value { return files.Field(m, name, field) })
 }
 
@@ -139,28 +139,28 @@ func (e *entry) is(m *vm.VM, kind int64) (bool, error) {
 }
 
 //php:method SplFileInfo public function getPerms(): ~int|false
-func (e *entry) getPerms(m *vm.VM) (value.Value, error) { return e.field(m, "mode") }
+func (e *entry) getPerms(m *vm.VM) (value.Value, error) { return e.field(m, stream.StatMode) }
 
 //php:method SplFileInfo public function getInode(): ~int|false
-func (e *entry) getInode(m *vm.VM) (value.Value, error) { return e.field(m, "ino") }
+func (e *entry) getInode(m *vm.VM) (value.Value, error) { return e.field(m, stream.StatIno) }
 
 //php:method SplFileInfo public function getSize(): ~int|false
-func (e *entry) getSize(m *vm.VM) (value.Value, error) { return e.field(m, "size") }
+func (e *entry) getSize(m *vm.VM) (value.Value, error) { return e.field(m, stream.StatSize) }
 
 //php:method SplFileInfo public function getOwner(): ~int|false
-func (e *entry) getOwner(m *vm.VM) (value.Value, error) { return e.field(m, "uid") }
+func (e *entry) getOwner(m *vm.VM) (value.Value, error) { return e.field(m, stream.StatUID) }
 
 //php:method SplFileInfo public function getGroup(): ~int|false
-func (e *entry) getGroup(m *vm.VM) (value.Value, error) { return e.field(m, "gid") }
+func (e *entry) getGroup(m *vm.VM) (value.Value, error) { return e.field(m, stream.StatGID) }
 
 //php:method SplFileInfo public function getATime(): ~int|false
-func (e *entry) getATime(m *vm.VM) (value.Value, error) { return e.field(m, "atime") }
+func (e *entry) getATime(m *vm.VM) (value.Value, error) { return e.field(m, stream.StatAtime) }
 
 //php:method SplFileInfo public function getMTime(): ~int|false
-func (e *entry) getMTime(m *vm.VM) (value.Value, error) { return e.field(m, "mtime") }
+func (e *entry) getMTime(m *vm.VM) (value.Value, error) { return e.field(m, stream.StatMtime) }
 
 //php:method SplFileInfo public function getCTime(): ~int|false
-func (e *entry) getCTime(m *vm.VM) (value.Value, error) { return e.field(m, "ctime") }
+func (e *entry) getCTime(m *vm.VM) (value.Value, error) { return e.field(m, stream.StatCtime) }
 
 //php:method SplFileInfo public function getType(): ~string|false
 func (e *entry) getType(m *vm.VM) (*value.String, error) {

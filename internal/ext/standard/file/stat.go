@@ -60,38 +60,38 @@ func stat(m *vm.VM, path string) *value.Array { return statArray(m, Status(m, pa
 //php:func lstat(string $filename): array|false
 func lstat(m *vm.VM, path string) *value.Array { return statArray(m, Status(m, path, true)) }
 
-// Field gives the entry of stat()'s result that has a name, or false.
-func Field(m *vm.VM, path, name string) value.Value {
+// Field gives an entry of stat()'s result, or false.
+func Field(m *vm.VM, path string, field stream.StatField) value.Value {
 	st := Status(m, path, false)
 	if st == nil {
 		return value.False
 	}
-	return value.Int(*st.Fields()[slices.Index(stream.StatNames[:], name)])
+	return value.Int(*st.Fields()[field])
 }
 
 //php:func fileatime(string $filename): int|false
-func fileatime(m *vm.VM, path string) value.Value { return Field(m, path, "atime") }
+func fileatime(m *vm.VM, path string) value.Value { return Field(m, path, stream.StatAtime) }
 
 //php:func filectime(string $filename): int|false
-func filectime(m *vm.VM, path string) value.Value { return Field(m, path, "ctime") }
+func filectime(m *vm.VM, path string) value.Value { return Field(m, path, stream.StatCtime) }
 
 //php:func filemtime(string $filename): int|false
-func filemtime(m *vm.VM, path string) value.Value { return Field(m, path, "mtime") }
+func filemtime(m *vm.VM, path string) value.Value { return Field(m, path, stream.StatMtime) }
 
 //php:func filegroup(string $filename): int|false
-func filegroup(m *vm.VM, path string) value.Value { return Field(m, path, "gid") }
+func filegroup(m *vm.VM, path string) value.Value { return Field(m, path, stream.StatGID) }
 
 //php:func fileowner(string $filename): int|false
-func fileowner(m *vm.VM, path string) value.Value { return Field(m, path, "uid") }
+func fileowner(m *vm.VM, path string) value.Value { return Field(m, path, stream.StatUID) }
 
 //php:func fileinode(string $filename): int|false
-func fileinode(m *vm.VM, path string) value.Value { return Field(m, path, "ino") }
+func fileinode(m *vm.VM, path string) value.Value { return Field(m, path, stream.StatIno) }
 
 //php:func fileperms(string $filename): int|false
-func fileperms(m *vm.VM, path string) value.Value { return Field(m, path, "mode") }
+func fileperms(m *vm.VM, path string) value.Value { return Field(m, path, stream.StatMode) }
 
 //php:func filesize(string $filename): int|false
-func filesize(m *vm.VM, path string) value.Value { return Field(m, path, "size") }
+func filesize(m *vm.VM, path string) value.Value { return Field(m, path, stream.StatSize) }
 
 var kindNames = [16]string{1: "fifo", 2: "char", 4: "dir", 6: "block", 8: "file", 10: "link", 12: "socket"}
 

@@ -325,5 +325,13 @@ func StatPath(m *vm.VM, path string, flags int64, c *Context, st *system.Stat) b
 	return ok && d.StatPath(m, local, flags, c, st)
 }
 
+// StatField is a position in stat()'s result.
+type StatField int
+
+const (
+	StatIno, StatMode, StatUID, StatGID       StatField = 1, 2, 4, 5
+	StatSize, StatAtime, StatMtime, StatCtime StatField = 7, 8, 9, 10
+)
+
 // StatNames are the keys of stat()'s result.
 var StatNames = [...]string{"dev", "ino", "mode", "nlink", "uid", "gid", "rdev", "size", "atime", "mtime", "ctime", "blksize", "blocks"}
