@@ -22,6 +22,10 @@ func (x *extension) emit() ([]byte, error) {
 	out.WriteString("},\nClasses: []vm.BuiltinClass{\n")
 	unplaced := slices.Clone(x.methods)
 	for _, c := range sortedBy(x.classes, func(c *class) string { return strings.ToLower(c.name) }) {
+		if c.aliasOf != "" {
+			fmt.Fprintf(&out, "{Key: %q, Name: %[1]q, AliasOf: %q},\n", c.name, c.aliasOf)
+			continue
+		}
 		belongs := func(f *function) bool { return f.class == c.name }
 		source, methods := c.header+" { "+strings.Join(c.members, " "), ""
 		for _, f := range x.methods {

@@ -41,7 +41,7 @@ type function struct {
 
 type class struct {
 	header, handlers string
-	name             string
+	name, aliasOf    string
 	members          []string
 }
 
@@ -136,6 +136,8 @@ func (x *extension) declare(file *ast.File, list []directive, owner ast.Decl, wh
 			} else {
 				c.members = append(c.members, strings.TrimSuffix(d.text, ";")+";")
 			}
+		case "classalias":
+			x.classes = append(x.classes, &class{name: strings.ToLower(d.text), aliasOf: x.classes[len(x.classes)-1].name})
 		case "handlers":
 			x.classes[len(x.classes)-1].handlers = d.text
 		case "const":

@@ -102,7 +102,7 @@ func newConfig(e *vm.Engine) config {
 		},
 	}
 	c.mode, _ = ParseMode(text("opcache.jit"))
-	c.warmup = int32(min(24, c.callThreshold, c.loopThreshold))
+	c.warmup = int32(min(48, c.callThreshold, c.loopThreshold))
 	c.foreground = c.bisect > 0 // so that each run compiles in the same order
 	if vm.ParseBool(text("tusker.jit_eager")) {
 		c.warmup, c.callThreshold, c.loopThreshold, c.patience, c.foreground, c.verify = 0, 1, 1, 3, true, true
@@ -153,8 +153,8 @@ var Settings = []vm.Setting{
 	{Name: "opcache.jit_blacklist_side_trace", Default: "8", Access: vm.AccessSystem},
 	{Name: "opcache.jit_buffer_size", Default: "128M", Access: vm.AccessSystem},
 	{Name: "opcache.jit_debug", Default: "0", Access: vm.AccessSystem},
-	{Name: "opcache.jit_hot_func", Default: "2500", Access: vm.AccessSystem},
-	{Name: "opcache.jit_hot_loop", Default: "3000", Access: vm.AccessSystem},
+	{Name: "opcache.jit_hot_func", Default: "1500", Access: vm.AccessSystem},
+	{Name: "opcache.jit_hot_loop", Default: "2000", Access: vm.AccessSystem},
 	{Name: "opcache.jit_hot_side_exit", Default: "8", Access: vm.AccessSystem},
 	{Name: "opcache.jit_max_loop_unrolls", Default: "8", Access: vm.AccessSystem},
 	{Name: "opcache.jit_max_polymorphic_calls", Default: "4", Access: vm.AccessSystem},

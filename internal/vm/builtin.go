@@ -69,6 +69,19 @@ type BuiltinClass struct {
 	Source   string
 	Methods  []Builtin // Impl is nil for abstract ones
 	Handlers *Handlers
+	AliasOf  string // the class for which this is only another name
+}
+
+// Kind tells what the source declares, without compiling it. No builtin is a trait.
+func (c *BuiltinClass) Kind() bytecode.ClassKind {
+	head, _, _ := strings.Cut(c.Source, "{")
+	switch name := c.Name[strings.LastIndexByte(c.Name, '\\')+1:]; {
+	case strings.Contains(head, "interface "+name):
+		return bytecode.KindInterface
+	case strings.Contains(head, "enum "+name):
+		return bytecode.KindEnum
+	}
+	return bytecode.KindClass
 }
 
 // BuiltinConst is a global constant of an extension.
@@ -265,6 +278,9 @@ func (vm *VM) loadBuiltinClass(name string) *Class {
 		}
 		// Linking looks up the parents, so it runs unlocked; the first to finish wins.
 		bc := &x.Classes[i]
+		if bc.AliasOf != "" {
+			return vm.BuiltinClass(bc.AliasOf)
+		}
 		c = vm.linkBuiltin(compileStub(bc.Source, &vm.Heap).Classes[0], x, bc)
 		b.mu.Lock()
 		defer b.mu.Unlock()

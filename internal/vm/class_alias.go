@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"slices"
+
 	"github.com/tusker-php/tusker/internal/bytescan"
 	"github.com/tusker-php/tusker/internal/value"
 )
@@ -22,6 +24,21 @@ func (f *aliasFilter) add(hash uint32) {
 
 func (f aliasFilter) mayHave(hash uint32) bool {
 	return f != nil && f[hash/64%aliasFilterWords]>>(hash%64)&1 != 0
+}
+
+// isBuiltinAlias reports whether an extension has a folded name as an alias. The lock of the class names is held.
+func (e *Engine) isBuiltinAlias(key string) bool {
+	if e.builtinAliases == nil {
+		e.builtinAliases = []string{}
+		for _, x := range e.Extensions {
+			for i := range x.Classes {
+				if c := &x.Classes[i]; c.AliasOf != "" {
+					e.builtinAliases = append(e.builtinAliases, c.Key)
+				}
+			}
+		}
+	}
+	return slices.Contains(e.builtinAliases, key)
 }
 
 // aliasName gives the record of an alias, or else notes that it has none.

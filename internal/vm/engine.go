@@ -26,16 +26,17 @@ type Engine struct {
 	NoNetwork  bool                // nor its network
 	WarnsOnce  bool                // about what a file's compilation found, as OPcache does
 
-	holds     atomic.Int64 // besides its maker's
-	mu        sync.Mutex
-	nextSlot  atomic.Int32
-	names     [nameKinds]Index[Name]
-	aliased   aliasFilter
-	spellings [funcNames + 1]spellingCache
-	memberIDs map[memberKey]uint32
-	funcs     []*Func
-	data      dataArena
-	entries   [3]uintptr // machine entry of interpreted functions, builtins and trampolines
+	holds          atomic.Int64 // besides its maker's
+	mu             sync.Mutex
+	nextSlot       atomic.Int32
+	names          [nameKinds]Index[Name]
+	aliased        aliasFilter
+	builtinAliases []string
+	spellings      [funcNames + 1]spellingCache
+	memberIDs      map[memberKey]uint32
+	funcs          []*Func
+	data           dataArena
+	entries        [3]uintptr // machine entry of interpreted functions, builtins and trampolines
 
 	builtins builtinCache
 	units    unitCache

@@ -69,7 +69,7 @@ func (e *Engine) name(kind nameKind, text string) *Name {
 	if n.Key, n.Slot, n.global = entry.key, e.newSlot(size), global; kind.folds() {
 		n.Key, n.loadable = Lower(text), isLoadable(text) && text[0] != '\\'
 	}
-	if kind == classNames && e.aliased.mayHave(hash) {
+	if kind == classNames && (e.aliased.mayHave(hash) || e.isBuiltinAlias(n.Key)) {
 		n.Aliased.Store(1)
 	}
 	index.put(entry)

@@ -267,21 +267,26 @@ func classAlias(m *vm.VM, name string, alias *value.String, autoload bool) bool 
 }
 
 // builtinClasses keeps the list of them for the request.
-var builtinClasses vm.Key[[]*vm.Class]
+var builtinClasses vm.Key[[]namedKind]
+
+type namedKind struct {
+	name *value.String
+	kind bytecode.ClassKind
+}
 
 func declaredNames(m *vm.VM, kinds ...bytecode.ClassKind) *value.Array {
 	builtins := builtinClasses.Get(m)
 	if *builtins == nil {
 		for _, x := range m.Engine.Extensions {
 			for _, builtin := range x.Classes {
-				*builtins = append(*builtins, m.BuiltinClass(builtin.Key))
+				*builtins = append(*builtins, namedKind{m.Engine.Literals.Intern(builtin.Name), builtin.Kind()})
 			}
 		}
 	}
 	names := m.NewArray(len(*builtins))
 	for _, c := range *builtins {
-		if hasKind(c, kinds...) {
-			m.Append(names, c.Name.Value())
+		if slices.Contains(kinds, c.kind) {
+			m.Append(names, c.name.Value())
 		}
 	}
 	for key, c := range m.UserClasses() {

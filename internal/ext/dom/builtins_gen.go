@@ -117,6 +117,7 @@ var Extension = vm.Extension{
 				{Name: "replacewith", Impl: glue_Dom_CharacterData_replaceWith},
 			},
 		},
+		{Key: "dom\\domexception", Name: "dom\\domexception", AliasOf: "DOMException"},
 		{
 			Key: "dom\\dtdnamednodemap", Name: "Dom\\DtdNamedNodeMap",
 			Source: "namespace Dom; class DtdNamedNodeMap implements \\IteratorAggregate, \\Countable { public int $length; public function count(): int; public function item(int $index): Entity|Notation|null; public function getNamedItem(string $qualifiedName): Entity|Notation|null; public function getNamedItemNS(?string $namespace, string $localName): Entity|Notation|null; public function getIterator(): \\Iterator; }",

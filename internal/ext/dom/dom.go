@@ -66,6 +66,7 @@ const (
 
 //php:class final class DOMException extends Exception
 //php:member public $code = 0
+//php:classalias Dom\DOMException
 
 type node = xmltree.Node
 

@@ -83,7 +83,9 @@ func (r *extension) funcs(m *vm.VM) (list []*vm.Func) {
 func (r *extension) classes(m *vm.VM) (list []*vm.Class) {
 	for _, x := range r.parts {
 		for _, c := range x.Classes {
-			list = append(list, m.BuiltinClass(c.Key))
+			if c.AliasOf == "" {
+				list = append(list, m.BuiltinClass(c.Key))
+			}
 		}
 	}
 	return list
