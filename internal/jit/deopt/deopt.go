@@ -175,6 +175,7 @@ func (x *Exit) Take(m *vm.VM, root uintptr, words []uint64, detour Detour) uintp
 			pc = m.Unwind(f, false)
 		}
 	case Threw:
+		m.ReleaseAll(orphans)
 		pc = m.Unwind(f, true)
 	case Settle:
 		pc = m.Settle(f, pc, x.Next, orphans)

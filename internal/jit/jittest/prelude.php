@@ -63,6 +63,7 @@ class Bag {
     function __isset($name) { return $this->all[$name] ?? 0; }
     function __call($name, $args) { self::act(); return array_pop($args); }
     static function __callStatic($name, $args) { return $args; }
+    function __toString() { self::act(); return "bag" . Log::$round; }
     static function act() { if (Log::$round > 60) match (Log::$round % 8) { 0 => meddle(), 1 => trace(), 2 => fail(2), 3 => pause(3), default => 0 }; }
 }
 function container($t) { return match ($t % ($t > 50 ? 4 : 2)) { 0 => new ArrayObject([1, 2, 3]), 1 => SplFixedArray::fromArray([1, 2, 3]), 2 => new Box, 3 => new ArrayIterator(holed($t)) }; }

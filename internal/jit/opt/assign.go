@@ -103,7 +103,7 @@ func (b *builder) splitOnRef() bool {
 
 func (b *builder) assign() bool {
 	in := b.in
-	if b.splitOnRef() {
+	if b.splitOnRef() || b.appendObject() {
 		return true
 	}
 	p, ok, seen := place{}, false, b.site.R

@@ -18,8 +18,8 @@ type implicitCall struct {
 	method   *hir.Value
 	receiver slot
 	args     []slot
-	guards   bool // it is the magic method for the property that the first argument names
-	spare    slot // an operand that is consumed and not passed
+	guards   bool   // it is the magic method for the property that the first argument names
+	spare    []slot // operands that are consumed and not passed
 }
 
 // mayNest guards that there is room for an implicit call.
@@ -41,17 +41,24 @@ func (b *builder) ifMethod(o val, field int32, call func(method *hir.Value), oth
 	return true
 }
 
-// callImplicit ends the instruction with a call. An isset takes the truth of its result.
+// callImplicit ends the instruction with a call.
 func (b *builder) callImplicit(c implicitCall) {
+	call, held := b.makeImplicit(c)
+	b.returned(b.provedResult(nil), call, held...)
+}
+
+// makeImplicit gives a call's macro, and what is to be released after it. An isset takes the truth of the result.
+func (b *builder) makeImplicit(c implicitCall) (call *hir.Value, held []slot) {
 	base, frame, in := b.frame.end(), b.frame.offset(), b.in
 	b.extent = max(b.extent, base+headerSlots+len(c.args))
-	var held []slot
 	hold := func(s slot) {
 		if s.typ != 0 && s.counted() {
 			held = append(held, fresh(b.owned(s)))
 		}
 	}
-	hold(c.spare)
+	for _, s := range c.spare {
+		hold(s)
+	}
 	for i, arg := range c.args {
 		b.write(b.frameCell(base+headerSlots+i), b.owned(b.copyOf(arg.val)), 0)
 		hold(arg)
@@ -66,7 +73,7 @@ func (b *builder) callImplicit(c implicitCall) {
 	if c.guards {
 		words = append(words, c.receiver.bits, c.args[0].bits)
 	}
-	b.returned(b.provedResult(nil), b.macroWithExit(hir.Macro{Name: "call implicitly", Reads: hir.All, Writes: hir.All}, nil,
+	return b.macroWithExit(hir.Macro{Name: "call implicitly", Reads: hir.All, Writes: hir.All}, nil,
 		func(e emitter, a operands, _ lir.Label) (bits, tag lir.Operand) {
 			magic := func(step lir.Operand) {
 				if c.guards {
@@ -84,7 +91,7 @@ func (b *builder) callImplicit(c implicitCall) {
 				})
 			}
 			return bits, tag
-		}, words...), held...)
+		}, words...), held
 }
 
 // goTruth takes v and gives the tag of its truth, or of Undef after a throw.
@@ -92,13 +99,6 @@ func goTruth(m *vm.VM, f *vm.Frame, v value.Value) uint64 {
 	m.SetFrame(f, f.PC)
 	truth, _ := m.Truth(v, nil)
 	return uint64(m.Finish(value.Bool(truth), m.Err()).Tag())
-}
-
-// stringify converts the object A to a string.
-func (b *builder) stringify(o val) bool {
-	return b.ifMethod(o, vm.OffClassPlainToString, func(method *hir.Value) {
-		b.callImplicit(implicitCall{method: method, receiver: b.take(b.in.A, o)})
-	}, nil)
 }
 
 // accessProperty builds a call of the hook or magic method that stands in for the property,
@@ -131,8 +131,8 @@ func (b *builder) accessProperty(plain func() bool) bool {
 			hooked = lir.Eq
 		}
 		b.guard(b.test(hooked, b.field(method, vm.OffFuncHooked), 0))
-		if c.receiver, c.spare = b.take(in.A, o), b.take(in.B, name); c.guards {
-			c.args, c.spare = []slot{c.spare}, slot{}
+		if c.receiver, c.spare = b.take(in.A, o), []slot{b.take(in.B, name)}; c.guards {
+			c.args, c.spare = c.spare, nil
 		}
 		if writes {
 			c.args = append(c.args, b.take(in.C, v))

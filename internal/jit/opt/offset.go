@@ -48,7 +48,7 @@ func (b *builder) writeOffset() bool {
 	}
 	v, ok := b.readAny(in.C)
 	return ok && b.ifMethod(o, vm.OffClassPlainOffsetSet, func(method *hir.Value) {
-		b.callImplicit(implicitCall{method: method, receiver: b.copyOf(o), args: []slot{b.take(in.B, offset), b.take(in.C, v)}, spare: b.consume(in.A)})
+		b.callImplicit(implicitCall{method: method, receiver: b.copyOf(o), args: []slot{b.take(in.B, offset), b.take(in.C, v)}, spare: []slot{b.consume(in.A)}})
 	}, func() {
 		b.secure(profile.Array|profile.Ref, -1) // the container may copy an array that it shares
 		to := inHeap(b.containerElement(o, offset, true))

@@ -155,6 +155,9 @@ func (b *builder) appended(s *hir.Value, part val) val {
 
 func (b *builder) join() bool {
 	list := slices.Collect(b.frame.Func.Decl.Reads(b.in))
+	if b.joinObject(list) {
+		return true
+	}
 	parts := make([]val, len(list))
 	for i, o := range list {
 		var ok bool
