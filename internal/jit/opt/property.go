@@ -185,6 +185,13 @@ func (b *builder) writtenProperty() (place, bool) {
 func (b *builder) readProp() bool {
 	in, cache := b.in, b.site.Cache()
 	quiet := in.Op == bytecode.IssetProp || in.Op == bytecode.FetchProp && in.Mode == bytecode.Quiet
+	if seen := typ(b.site.A); quiet && cache != nil && seen.May(profile.Null|profile.Undef) && !seen.May(profile.Ref) && in.A.InFrame() {
+		if b.get(b.index(in.A)).typ.In(profile.Null | profile.Undef) {
+			return b.fetchedNothing()
+		} else if b.split(in.A, profile.Null|profile.Undef) {
+			return true
+		}
+	}
 	if !quiet || !b.saw(profile.Slow) || cache != nil && !b.wide() && (len(cache.Members()) > 0 || !typ(b.site.R).In(nullOrBool)) {
 		return b.readPresentProp()
 	}
@@ -198,19 +205,22 @@ func (b *builder) readProp() bool {
 	}
 	plain := b.binary(lir.Or, b.load(o.bits, int(value.OffObjectDynamic), 8, hir.Runtime), b.load(o.bits, int(value.OffObjectFlags), 2, hir.Runtime))
 	b.fork(b.both(b.test(lir.Ne, b.load(record, int(vm.OffMemberLacks), 1, 0), 0), b.test(lir.Eq, plain, 0)),
-		func() {
-			if null := b.constant(value.Null); in.Op == bytecode.IssetProp {
-				b.issetResult(null)
-			} else {
-				b.result(fresh(null))
-			}
-		},
+		func() { b.fetchedNothing() },
 		func() {
 			if !b.readPresentProp() {
 				b.generic()
 			}
 		})
 	return true
+}
+
+// fetchedNothing ends a quiet read of a property that is not there.
+func (b *builder) fetchedNothing() bool {
+	null := b.constant(value.Null)
+	if b.in.Op == bytecode.IssetProp {
+		return b.issetResult(null)
+	}
+	return b.result(fresh(null))
 }
 
 func (b *builder) readPresentProp() bool {

@@ -55,6 +55,7 @@ func (b *builder) referableProperty(p place) bool {
 	case m.record != nil:
 		b.guard(b.test(lir.Eq, b.memberField(m.record, memberAccept), int64(profile.Any)))
 		b.guard(b.test(lir.TestNonZero, b.memberField(m.record, memberOverwrite), int64(profile.Array)))
+	case m.Member == nil: // a dynamic one
 	case !typ(m.Overwrite).May(profile.Array):
 		return false
 	case m.Prop.Check != nil:

@@ -13,12 +13,8 @@ import (
 // It is then built for a stdClass, and leaves other objects to its handler.
 func (b *builder) likelyDynamic(o val) bool {
 	cache := b.site.Cache()
-	return (cache == nil && b.saw(profile.Hashed) && b.readsProp() || cache != nil && len(cache.Members()) == 0) && b.in.A.Kind() != bytecode.This &&
+	return (cache == nil && b.saw(profile.Hashed) && b.in.Op != bytecode.AssignProp || cache != nil && len(cache.Members()) == 0) && b.in.A.Kind() != bytecode.This &&
 		(o.class == nil || o.class == b.Engine.StdClassCell().Load())
-}
-
-func (b *builder) readsProp() bool {
-	return b.in.Op == bytecode.FetchProp || b.in.Op == bytecode.IssetProp
 }
 
 // dynamicTable gives the properties of a stdClass, and the instruction's name.
@@ -26,7 +22,7 @@ func (b *builder) dynamicTable(o val) (table *hir.Value, name val, ok bool) {
 	class := b.Engine.StdClassCell().Load()
 	name, ok = b.read(b.in.B, profile.String)
 	text, known := constText(name)
-	if !ok || known && (text == "" || text[0] == 0) || !known && !b.readsProp() || class == nil {
+	if !ok || known && (text == "" || text[0] == 0) || class == nil {
 		return nil, name, false
 	}
 	if b.forgiving = true; !known {
@@ -45,7 +41,7 @@ func (b *builder) dynamicProperty(o val) (val, bool) {
 	if !ok {
 		return val{}, false
 	}
-	return b.fetch(b.findName(table, name), profile.Variable), true
+	return b.dereferenced(b.fetch(b.findName(table, name), profile.Variable)), true
 }
 
 // dynamicPlace gives a property for a write. Only an assignment adds one.
@@ -56,7 +52,7 @@ func (b *builder) dynamicPlace(o val) (place, bool) {
 	if ok && adds {
 		_, ok = b.readAny(in.C) // a warning about it comes before the property exists
 	}
-	if !ok || in.Op == bytecode.PropPlace && in.Ext == bytecode.UseRef || !value.At[value.String](uintptr(name.bits.Aux)).Key().IsString() {
+	if !ok || adds && !value.At[value.String](uintptr(name.bits.Aux)).Key().IsString() {
 		return place{}, false
 	}
 	b.secure(profile.Array|profile.Ref, -1)

@@ -38,7 +38,7 @@ func (b *builder) splitOnObject(o bytecode.Operand) bool {
 // end the instruction with the parts, and with what it must then release.
 func (b *builder) withTextOf(operands []bytecode.Operand, use func(parts []val, held []slot)) bool {
 	at := slices.IndexFunc(operands, b.holdsObject)
-	if at < 0 || b.wide() || pinned(b.root.Func) {
+	if at < 0 || b.wide() || b.root.Func.Is(bytecode.TopLevel) { // whose variables __toString could change
 		return false
 	}
 	parts := make([]val, len(operands))
@@ -88,7 +88,7 @@ func (b *builder) appendObject() bool {
 		return split
 	}
 	p := place{slot: b.index(in.A)}
-	if old := b.held(p); !old.typ.May(profile.String) || (typ(b.site.A) & old.typ).May(^profile.String) || b.wide() {
+	if old := b.held(p); !old.typ.May(profile.String) || (typ(b.site.A) & old.typ).May(^profile.String) || b.wide() || pinned(b.root.Func) {
 		return false
 	}
 	b.narrow(b.held(p), profile.String)

@@ -167,7 +167,7 @@ func Before(m *vm.VM, f *vm.Frame, in *bytecode.Instr, s *vm.Site) {
 		add(&s.B, uint16(Observe(*f.Slot(b.Index()))))
 	}
 	switch in.Op {
-	case bytecode.InitMethod, bytecode.FetchProp, bytecode.IssetProp, bytecode.AssignProp:
+	case bytecode.InitMethod, bytecode.FetchProp, bytecode.IssetProp, bytecode.AssignProp, bytecode.PropPlace:
 		if !Has(s, Magic|Hooks|Statics|Hashed) {
 			Set(s, detourOf(m, f, in))
 		}
@@ -186,7 +186,7 @@ func detourOf(m *vm.VM, f *vm.Frame, in *bytecode.Instr) Flag {
 		method = f.Func().DetourOf(class, name.View())
 	case class == m.Engine.StdClassCell().Load():
 		return Hashed
-	case in.Op == bytecode.AssignProp || in.Mode == bytecode.Plain:
+	case in.Op == bytecode.AssignProp || in.Op != bytecode.PropPlace && in.Mode == bytecode.Plain:
 		method = m.StandIn(f.Func(), o.Obj(), name.Str(), vm.MagicFor(in.Op))
 	}
 	switch {
