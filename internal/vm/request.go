@@ -14,8 +14,8 @@ import (
 // A request is RunFile or RunCode any number of times, then Shutdown and Close.
 
 type lifeState struct {
-	superglobals uint
-	restoreLimit int // the memory limit, while it is lifted to report that it was hit
+	superglobals uint8 // see SuperglobalBit
+	restoreLimit int   // the memory limit, while it is lifted to report that it was hit
 	status       int
 	exited       bool
 	ended        bool // Shutdown has finished

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -147,16 +148,24 @@ func (vm *VM) Superglobal(name string) Value {
 	return Variable(vm.globals, vm.Intern(name))
 }
 
+// SuperglobalBit is set in the VM once the superglobal of that name has been made. It is zero for other names.
+func SuperglobalBit(name string) uint8 {
+	if strings.HasPrefix(name, "_") {
+		if i := slices.Index(superglobals[:], name); i >= 0 {
+			return 1 << i
+		}
+	}
+	return 0
+}
+
 // provideSuperglobal makes a superglobal at its first use.
 func (vm *VM) provideSuperglobal(name *String) {
-	if !strings.HasPrefix(name.View(), "_") {
+	bit := SuperglobalBit(name.View())
+	if bit&^vm.life.superglobals == 0 {
 		return
 	}
-	i := slices.Index(superglobals[:], name.View())
-	if i < 0 || vm.life.superglobals>>i&1 != 0 {
-		return
-	}
-	vm.life.superglobals |= 1 << i
+	vm.life.superglobals |= bit
+	i := bits.TrailingZeros8(bit)
 	v := value.EmptyArray().Value()
 	if provide := vm.Config.Superglobal; provide != nil {
 		v = provide(vm, superglobals[i])

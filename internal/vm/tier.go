@@ -189,6 +189,7 @@ func (vm *VM) Result() Value { return vm.result }
 const (
 	OffHeap           = int32(unsafe.Offsetof(VM{}.Heap))
 	OffSlots          = int32(unsafe.Offsetof(VM{}.slots))
+	OffSuperglobals   = int32(unsafe.Offsetof(VM{}.life) + unsafe.Offsetof(VM{}.life.superglobals))
 	OffStackLimit     = int32(unsafe.Offsetof(VM{}.stackLimit))
 	OffException      = int32(unsafe.Offsetof(VM{}.exception))
 	OffRunningFrame   = int32(unsafe.Offsetof(VM{}.cur))

@@ -57,6 +57,9 @@ func (b *builder) placeA() (place, bool) {
 	if !ok {
 		return p, false
 	}
+	if p.slot < 0 && b.wide() && typ(b.site.A).May(profile.Ref) { // it is one only sometimes
+		return b.pastRef(p), true
+	}
 	if v := b.held(p); v.typ == profile.Ref || v.typ.May(profile.Ref) && typ(b.site.A).May(profile.Ref) {
 		ref := b.narrow(v, profile.Ref)
 		p = inHeap(b.refCell(ref))
@@ -296,11 +299,7 @@ func (b *builder) bind() bool {
 	switch {
 	case in.Op == bytecode.BindGlobal:
 		name, _ := b.read(in.B, profile.String)
-		entry := b.pure("find global", hir.Runtime, func(e emitter, a operands) lir.Operand { return e.FindKey(a[0], a[1], true) },
-			b.field(b.g.Context, vm.OffGlobals), name.bits)
-		found := b.fetch(cell{entry, 0, hir.Runtime}, profile.Everything)
-		// A pointer leads into the frame of top-level code, which may be the region's own.
-		c = cell{b.choose(b.is(found, profile.Pointer), found.bits, entry), 0, hir.Runtime | hir.Frames}
+		c = b.global(name)
 	case f.Func.Is(bytecode.Closure):
 		c = closureCell(vm.ClosureCaptures+len(f.Func.Decl.Captures)+int(in.Ext), hir.Runtime)
 	default:
@@ -314,6 +313,33 @@ func (b *builder) bind() bool {
 	b.finishAt(next, b.replace(p, b.get(p.slot), b.copyOf(ref)))
 	b.goTo(next)
 	return true
+}
+
+// global finds a global variable, which is undefined if it is missing.
+func (b *builder) global(name val) cell {
+	entry := b.pure("find global", hir.Runtime, func(e emitter, a operands) lir.Operand { return e.FindName(a[0], a[1]) },
+		b.field(b.g.Context, vm.OffGlobals), name.bits)
+	found := b.fetch(cell{entry, 0, hir.Runtime}, profile.Everything)
+	// A pointer leads into the frame of top-level code, which may be the region's own.
+	return cell{b.choose(b.is(found, profile.Pointer), found.bits, entry), 0, hir.Runtime | hir.Frames}
+}
+
+// readGlobal serves a superglobal, or $GLOBALS with a constant key.
+func (b *builder) readGlobal() bool {
+	in := b.in
+	if in.Ext != 1 || in.A.Kind() != bytecode.Const || b.root.Func.Is(bytecode.TopLevel) {
+		return false
+	}
+	name, ok := b.read(in.A, profile.String)
+	if !ok {
+		return false
+	}
+	b.forgiving = true
+	text, _ := constText(name)
+	if bit := vm.SuperglobalBit(text); bit != 0 {
+		b.guard(b.test(lir.TestNonZero, b.load(b.g.Context, int(vm.OffSuperglobals), 1, hir.Runtime), int64(bit)))
+	}
+	return b.fetched(b.dereferenced(b.fetch(b.global(name), profile.Variable)), in.Op == bytecode.IssetVar || in.Mode == bytecode.Quiet)
 }
 
 // setVariable is set for a local. The frame never keeps a stale pointer in a global,

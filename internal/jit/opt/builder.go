@@ -307,6 +307,8 @@ func (b *builder) specialize() bool {
 		return b.variable()
 	case bytecode.BindGlobal, bytecode.BindStatic, bytecode.BindCaptures:
 		return b.bind()
+	case bytecode.FetchVar, bytecode.IssetVar:
+		return b.readGlobal()
 	case bytecode.FetchConst, bytecode.ClassConst:
 		return b.fetchConstant()
 	case bytecode.FetchDim, bytecode.IssetDim:
