@@ -408,3 +408,21 @@ keys:
 	}
 	return len(keys)
 }
+
+// SkipUnequal passes the elements of the needle's type that are other ints, or strings
+// of another length or first byte.
+func (a *Array) SkipUnequal(pos int, needle Value) int {
+	slots, end := a.Slots(), a.End()
+	if needle.IsInt() {
+		for pos < end && slots.At(pos).IsInt() && slots.At(pos).Int() != needle.Int() {
+			pos++
+		}
+		return pos
+	}
+	for text := needle.View(); pos < end && slots.At(pos).IsString(); pos++ {
+		if s := slots.At(pos).View(); len(s) == len(text) && (s == "" || s[0] == text[0]) {
+			break
+		}
+	}
+	return pos
+}

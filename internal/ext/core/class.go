@@ -286,7 +286,7 @@ func declaredNames(m *vm.VM, kinds ...bytecode.ClassKind) *value.Array {
 	names := m.NewArray(len(*builtins))
 	for _, c := range *builtins {
 		if slices.Contains(kinds, c.kind) {
-			m.Append(names, c.name.Value())
+			names.TryAppend(c.name.Value())
 		}
 	}
 	for key, c := range m.UserClasses() {

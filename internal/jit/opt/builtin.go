@@ -2,6 +2,7 @@ package opt
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tusker-php/tusker/internal/bytecode"
 	"github.com/tusker-php/tusker/internal/jit/fast"
@@ -138,6 +139,12 @@ func (b *builder) intrinsic(fn *vm.Func) bool {
 	}
 	if kinds := existenceTests[fn.Builtin.Name]; kinds != nil && len(args) > 0 && len(args) <= 2 {
 		return b.classExists(fn, kinds, args)
+	}
+	switch fn.Builtin.Name {
+	case "in_array":
+		return b.inArray(fn, args)
+	case "sprintf":
+		v, ok = b.sprintf(args)
 	}
 	if !ok && fn.Builtin.Name == "substr" {
 		v, ok = b.substr(args)
@@ -278,6 +285,37 @@ func (b *builder) trim(fn *vm.Func, s val, sides [2]bool) {
 func (b *builder) lower(s val) val {
 	return b.typed(b.allocating("strtolower", 0, func(e emitter, a operands) lir.Operand { return e.Lower(a[0]) }, s.bits), profile.String)
 }
+
+// sprintf serves a constant format that only joins: %s of a string or an int, %d of an int, and %%.
+func (b *builder) sprintf(args []val) (val, bool) {
+	if len(args) < 2 {
+		return val{}, false
+	}
+	format, ok := constText(args[0])
+	var parts []val
+	for args = args[1:]; ok && format != ""; {
+		var literal string
+		var more bool
+		if literal, format, more = strings.Cut(format, "%"); more && strings.HasPrefix(format, "%") {
+			literal, format, more = literal+"%", format[1:], false
+		}
+		if literal != "" {
+			parts = append(parts, b.constant(b.Engine.Literals.Intern(literal).Value()))
+		}
+		if !more {
+			continue
+		}
+		if ok = format != "" && len(args) > 0 && (format[0] == 's' && args[0].typ.In(text) || format[0] == 'd' && args[0].typ == profile.Int); ok {
+			parts, args, format = append(parts, args[0]), args[1:], format[1:]
+		}
+	}
+	if !ok || len(parts) < 2 || len(parts) > maxFormatParts {
+		return val{}, false
+	}
+	return b.joined(parts), true
+}
+
+const maxFormatParts = 12
 
 // substr serves a start within the string and a length that is not negative.
 func (b *builder) substr(args []val) (val, bool) {

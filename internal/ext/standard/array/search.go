@@ -11,7 +11,7 @@ func search(m *vm.VM, a *value.Array, pos int, needle value.Value, strict bool) 
 	quick := needle.IsInt() || needle.IsString() && (strict || needle.IsPlainKey())
 	for ; ; pos++ {
 		if quick {
-			pos = skipUnequal(a, pos, needle)
+			pos = a.SkipUnequal(pos, needle)
 		}
 		if pos >= a.End() {
 			return -1
@@ -30,24 +30,6 @@ func search(m *vm.VM, a *value.Array, pos int, needle value.Value, strict bool) 
 			return pos
 		}
 	}
-}
-
-// skipUnequal passes the elements of the needle's type that are other ints, or strings
-// of another length or first byte.
-func skipUnequal(a *value.Array, pos int, needle value.Value) int {
-	slots, end := a.Slots(), a.End()
-	if needle.IsInt() {
-		for pos < end && slots.At(pos).IsInt() && slots.At(pos).Int() != needle.Int() {
-			pos++
-		}
-		return pos
-	}
-	for text := needle.View(); pos < end && slots.At(pos).IsString(); pos++ {
-		if s := slots.At(pos).View(); len(s) == len(text) && (s == "" || s[0] == text[0]) {
-			break
-		}
-	}
-	return pos
 }
 
 //php:func in_array(mixed $needle, array $haystack, bool $strict = false): bool

@@ -321,6 +321,9 @@ func (c *cachedStat) set(path string, st *system.Stat) {
 // StatPath reads the status of a path or URL.
 func StatPath(m *vm.VM, path string, flags int64, c *Context, st *system.Stat) bool {
 	w, local := Locate(m, Redirected(m, path, false), 0)
+	if plain, ok := w.(Plain); ok { // each return after a system call is mispredicted, so frames count
+		return plain.StatPath(m, local, flags, c, st)
+	}
 	d, ok := w.(PathStatter)
 	return ok && d.StatPath(m, local, flags, c, st)
 }
