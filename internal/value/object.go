@@ -201,6 +201,9 @@ func (h *Heap) EmptyObject(o *Object) {
 		h.drop(a.Value())
 	}
 	slots := o.Slots()
+	if len(slots) > 16 && TagsOf(slots)&TagCounted == 0 { // as with a DOM node, whose properties are computed
+		slots = nil
+	}
 	for i := range slots {
 		if v := slots[i]; v.tag&TagCounted != 0 {
 			slots[i].tag = TagUndef

@@ -241,8 +241,13 @@ func (n *Node) Content() string {
 		return predefined(n.Name)
 	case n.First == nil:
 		return n.Value
-	case n.First == n.Last && n.First.Kind == Text:
-		return n.First.Value
+	}
+	only := n
+	for only.First != nil && only.First == only.Last && only.First.Kind == Element {
+		only = only.First
+	}
+	if only.First != nil && only.First == only.Last && only.First.IsText() {
+		return only.First.Value
 	}
 	var b strings.Builder
 	for c := range n.All {
