@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 	"time"
 )
 
@@ -20,8 +21,11 @@ const (
 
 	// What a program allocates as it starts is mostly the compilers' scratch, and sets its peak.
 	startCollections = 12
-	startHeadroom    = 5 << 20
+	startHeadroom    = 4 << 20
 	startHeap        = 13 << 20
+
+	startPolls   = 30
+	pollInterval = 12 * time.Millisecond
 
 	// After so many, a small heap that makes much garbage may grow to the size of codeHeap.
 	manyCollections = 100
@@ -42,8 +46,54 @@ const (
 // beyond codeHeap if that is more. Over the first ones, and while garbage comes slowly, it
 // grows by less; after many, a small one may grow by more, as may one that keeps what it allocates.
 func paceCollector(serving bool) {
-	if os.Getenv("GOGC") == "" {
-		pace{serving: serving, headroom: startHeap - goMinimumHeap, reached: startHeap}.set(goMinimumHeap)
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	p := &pacer{pace: pace{serving: serving, headroom: startHeap - goMinimumHeap, reached: startHeap}}
+	p.set(goMinimumHeap)
+	p.followCleanups()
+	p.poll(startPolls)
+}
+
+// pacer sets the pace after each collection. Go takes it as a share of what lives, so one
+// that is out of date lets a growing heap grow much further.
+type pacer struct {
+	mu sync.Mutex
+	pace
+	cycles uint64
+	since  time.Time
+}
+
+func (p *pacer) set(live float64) {
+	debug.SetGCPercent(int(100 * p.headroom / live))
+	p.since = time.Now()
+}
+
+func (p *pacer) update() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	sample := []metrics.Sample{{Name: "/gc/cycles/total:gc-cycles"}, {Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
+	if metrics.Read(sample); sample[0].Value.Uint64() != p.cycles {
+		live := max(float64(sample[1].Value.Uint64()), goMinimumHeap)
+		p.cycles, p.pace = sample[0].Value.Uint64(), p.next(live, sample[2].Value.Uint64(), time.Since(p.since))
+		p.set(live)
+	}
+}
+
+func (p *pacer) followCleanups() {
+	runtime.AddCleanup(new([32]byte), func(struct{}) {
+		p.update()
+		p.followCleanups()
+	}, struct{}{})
+}
+
+// poll covers the start, when all cores are busy and a cleanup may come a collection late.
+func (p *pacer) poll(left int) {
+	if left > 0 {
+		time.AfterFunc(pollInterval, func() {
+			p.update()
+			p.poll(left - 1)
+		})
 	}
 }
 
@@ -53,17 +103,6 @@ type pace struct {
 	headroom      float64
 	allocated     uint64 // by the last collection
 	live, reached float64
-}
-
-func (p pace) set(live float64) {
-	debug.SetGCPercent(int(100 * p.headroom / live))
-	start := time.Now()
-	runtime.AddCleanup(new([32]byte), func(struct{}) {
-		sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
-		metrics.Read(sample)
-		live := max(float64(sample[0].Value.Uint64()), goMinimumHeap)
-		p.next(live, sample[1].Value.Uint64(), time.Since(start)).set(live)
-	}, struct{}{})
 }
 
 // next follows a collection that came so long after the one before.
