@@ -86,8 +86,15 @@ func (h *host) CloseResource(r *value.Resource) {
 	if r.ID != 0 {
 		h.resources.remove(r.ID)
 	}
+	state := h.Lookup(r.State)
 	(*VM)(h).CloseResource(r)
+	if state, ok := state.(Recycler); ok {
+		state.Recycle()
+	}
 }
+
+// Recycler is a resource's state that wants to know when it has been closed because nothing holds it.
+type Recycler interface{ Recycle() }
 
 // ResourceType is get_resource_type.
 func (vm *VM) ResourceType(r *value.Resource) string {

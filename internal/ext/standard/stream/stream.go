@@ -103,7 +103,8 @@ type Stream struct {
 
 	request *request
 	context *Context
-	buf     []byte // what was read ahead is buf[start:]
+	spare   *memory // the driver, once closed, if it may serve again
+	buf     []byte  // what was read ahead is buf[start:]
 	start   int
 	chunk   int
 	filters [2][]*attachedFilter // for reading and for writing
@@ -202,8 +203,15 @@ func (s *Stream) Close(m *vm.VM) {
 	s.request.recycle(s.buf)
 	s.buf, s.start, s.AtEnd = nil, 0, true
 	m.Store(&s.Data, value.Undef)
-	if s.SetContext(nil); plain && s.Resource.Value().RefCount() == 0 {
-		s.request.unused.stream, s.request.unused.driver = s, d
+	if s.SetContext(nil); plain {
+		s.spare = d
+	}
+}
+
+// Recycle implements vm.Recycler.
+func (s *Stream) Recycle() {
+	if s.spare != nil {
+		s.request.unused.stream, s.request.unused.driver = s, s.spare
 	}
 }
 
