@@ -126,7 +126,7 @@ func browseMediaWiki(b *browser) {
 	b.fill("#searchInput", "Eleph")
 	b.see(".suggestions-result", "Elephant")
 	b.open("/index.php/Special:Search")
-	b.fill("#searchText input", "matriarch")
+	b.fill("#searchText.oo-ui-lookupElement input", "matriarch") // once scripts have replaced the plain field
 	b.follow("#mw-search-top-table button[type=submit]")
 	b.see(".mw-search-result", "Elephant")
 	b.record("search")

@@ -29,6 +29,7 @@ func TestWordPress(t *testing.T) {
 			regexp.MustCompile(`\b[0-9a-f]{10}\b|\b[0-9a-f]{13}\b|\b[0-9a-f]{32}\b|[0-9a-f-]{36}`), // nonces and random ids
 			regexp.MustCompile(`\d{4}-\d\d-\d\d[T ][\d:]+|\b\d\d?:\d\d(:\d\d)?\b( [ap]m)?|\b\d{10}\b|\d+ (seconds?|mins?)\b`),
 			regexp.MustCompile(`"(hh|mn|ss)"(>| value=")\d+|mailto:[^<]*`), // WordPress disguises an address at random
+			regexp.MustCompile(`data-colname="Date">[^<]+</td>`),           // an upload shows its age only from its next second on
 		},
 	}.run(t)
 }
